@@ -1,0 +1,162 @@
+"""The clerk turns a seat's request into log entries. Storing them is the caller's job."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from engine.core.commands import Command, check_role, check_sender
+from engine.core.dice import Cup, commitment, open_scopes, scope_of
+from engine.core.entries import Commitment, Entry, Play, Revision
+from engine.core.fields import Reason, carried
+from engine.core.history import History
+from engine.core.questions import Reply
+from engine.core.refusals import Blocked, Forbidden, Invalid
+from engine.core.revisions import Correction
+from engine.core.state import State
+from engine.core.table import abandon, decide
+from engine.core.undo import Address
+from engine.core.view import view
+from engine.model.ids import Id, Kind, make_id
+from engine.model.seats import Role, Seat, sees
+from engine.model.values import Value
+
+FOUNDER = make_id(Kind.SEAT, "1", 1)
+
+
+class AnswerQuestion(Command, tag="question.answer/1"):
+    """Give the dice, distance or choice that a suspended command is waiting for."""
+
+    title = "Answer"
+    role = Role.PLAYER
+    rolls = True
+
+    play: Annotated[Address, carried("The id of the suspended play")]
+    asked: Annotated[int | None, carried("How many answers it held when it asked")] = None
+
+
+class CancelQuestion(Command, tag="question.cancel/1"):
+    """Drop a suspended command. Any dice already rolled for it stay in the log."""
+
+    title = "Cancel the question"
+
+    play: Annotated[Address, carried("The id of the suspended play")]
+    reason: Reason
+
+
+class Request(Value):
+    seat: Id
+    command: Command
+    reply: Reply = Reply()
+
+
+@dataclass
+class Clerk:
+    """Handles one request. Afterwards `state`, `cups` and `written` hold what is to be stored."""
+
+    history: History
+    state: State
+    cups: dict[str, Cup]
+    new_secret: Callable[[], bytes]
+    now: str
+    written: list[Entry] = field(default_factory=list)
+
+    def enter(self, request: Request) -> Entry:
+        if self.history.known == 0:
+            return self._write_play(FOUNDER, decide(self.state, self._draft(request)))
+        seat = self._seat(request)
+        self.seal(seat.id)
+        match request.command:
+            case Correction() as correction:
+                return self._revise(correction, seat)
+            case AnswerQuestion() as answer:
+                return self._write_play(seat.id, self._answer(answer, seat, request.reply))
+            case CancelQuestion(play=play, reason=reason):
+                return self._write_play(seat.id, abandon(self._waiting(play), reason))
+        return self._write_play(seat.id, self._start(request, seat))
+
+    def preview(self, request: Request) -> Play:
+        """What a command would do, as far as can be told without rolling."""
+        self.cups = {}
+        return self._start(request, self._seat(request))
+
+    def seal(self, seat: Id) -> None:
+        """Commits to secrets for any scope that lacks one, as after a restore."""
+        if any(scope not in self.cups for scope in open_scopes(self.state)):
+            self._write(Entry(self._next_seq, self.now, seat))
+
+    @property
+    def _next_seq(self) -> int:
+        return self.history.known + len(self.written) + 1
+
+    def _seat(self, request: Request) -> Seat:
+        seat = self.state.seats.get(request.seat)
+        if seat is None or seat.ended:
+            raise Forbidden("You have no seat in this campaign.")
+        check_role(type(request.command), seat)
+        if request.reply.overrule and not seat.is_referee:
+            raise Forbidden("Only a referee can overrule a rule.")
+        return seat
+
+    def _draft(self, request: Request) -> Play:
+        return Play(str(self._next_seq), request.seat, request.command)
+
+    def _start(self, request: Request, seat: Seat) -> Play:
+        command = request.command
+        check_sender(command, seat, view(self.state, seat.sight))
+        battle = command.scene(self.state)
+        for held in self.state.waiting.values():
+            if held.battle == battle and (battle or command.moves_calendar):
+                raise Blocked(f"Entry {held.id} is waiting for an answer. Settle that first.")
+        owners = command.owners(self.state)
+        for_another = command.role is Role.PLAYER and len(owners) == 1 and seat.faction != owners[0]
+        draft = self._draft(request).but(acting_for=owners[0] if for_another else None)
+        return decide(self.state, draft, request.reply, seat.id, self._cup(battle))
+
+    def _answer(self, answer: AnswerQuestion, seat: Seat, reply: Reply) -> Play:
+        held = self._waiting(answer.play)
+        if not may_answer(held, self.state, seat):
+            raise Forbidden("That question is for another faction or a referee to answer.")
+        if answer.asked not in (None, len(held.answers)):
+            raise Blocked("Someone has answered that already, and there is a new question.")
+        play = decide(self.state, held, reply, seat.id, self._cup(held.battle))
+        if play == held:
+            assert held.question
+            raise Invalid(f"No answer was given. {held.question.prompt}", field="dice")
+        return play
+
+    def _waiting(self, play_id: str) -> Play:
+        if play_id not in self.state.waiting:
+            raise Blocked(f"Entry {play_id} is not waiting for an answer.")
+        return self.state.waiting[play_id]
+
+    def _cup(self, battle: Id | None) -> Cup | None:
+        return self.cups.get(scope_of(self.state, battle))
+
+    def _revise(self, correction: Correction, seat: Seat) -> Entry:
+        plan = correction.plan(self.history, self.state, seat)
+        self.state = plan.state
+        revision = Revision(correction, tuple(plan.changes))
+        return self._write(Entry(self._next_seq, self.now, seat.id, revision=revision))
+
+    def _write_play(self, seat: Id, play: Play) -> Entry:
+        self.state = self.state.fork()
+        self.state.apply(play)
+        return self._write(Entry(self._next_seq, self.now, seat, play=play))
+
+    def _write(self, entry: Entry) -> Entry:
+        """Reveals the secret of each scope that has closed, and commits to one for each opened."""
+        scopes = open_scopes(self.state)
+        reveals = [self.cups.pop(old).secret.hex() for old in list(self.cups) if old not in scopes]
+        fresh = {scope: Cup(self.new_secret()) for scope in scopes if scope not in self.cups}
+        self.cups.update(fresh)
+        commits = [Commitment(scope, commitment(cup.secret)) for scope, cup in fresh.items()]
+        self.written.append(entry.but(commits=tuple(commits), reveals=tuple(reveals)))
+        return self.written[-1]
+
+
+def may_answer(held: Play, state: State, seat: Seat) -> bool:
+    question = held.question
+    if question is None or not sees(seat.sight, question.audience):
+        return False
+    concerned = {faction for id in question.about for faction in state.owners(id)}
+    return seat.is_referee or seat.id == held.seat or concerned == {seat.faction}

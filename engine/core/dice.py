@@ -1,0 +1,65 @@
+"""Server dice that can be checked afterwards, and the reading of dice typed at a table."""
+
+import hashlib
+import hmac
+import re
+from dataclasses import dataclass
+
+from engine.core.questions import Draw
+from engine.core.refusals import Invalid
+from engine.core.state import State
+from engine.model.ids import Id
+
+MOST_DICE = 2000
+SECRET_NAME_LENGTH = 12
+
+
+def face(secret: bytes, counter: int, sides: int) -> int:
+    """The first byte of HMAC(secret, "counter:0") that is free of modulo bias, as a face."""
+    fair = 256 - 256 % sides
+    block = 0
+    while True:
+        for byte in hmac.digest(secret, f"{counter}:{block}".encode(), "sha256"):
+            if byte < fair:
+                return byte % sides + 1
+        block += 1
+
+
+def commitment(secret: bytes) -> str:
+    return hashlib.sha256(secret).hexdigest()
+
+
+@dataclass
+class Cup:
+    """The unrevealed secret of one scope, and how many dice it has given."""
+
+    secret: bytes
+    counter: int = 0
+
+    def throw(self, count: int, sides: int) -> tuple[list[int], Draw]:
+        draw = Draw(commitment(self.secret)[:SECRET_NAME_LENGTH], self.counter, sides)
+        self.counter += count
+        return [face(self.secret, draw.first + n, sides) for n in range(count)], draw
+
+
+def scope_of(state: State, battle: Id | None) -> str:
+    """Each open battle has a secret of its own, and so has each campaign turn."""
+    if battle in state.battles and not state.battles[battle].closed:
+        return battle
+    return f"turn-{state.campaign.turn}"
+
+
+def open_scopes(state: State) -> list[str]:
+    fighting = [battle.id for battle in state.battles.values() if not battle.closed]
+    return [scope_of(state, None), *fighting]
+
+
+def read_dice(typed: str) -> tuple[int, ...]:
+    """Reads faces as people type them. Every digit is one die.
+
+    >>> read_dice("466 2,5")
+    (4, 6, 6, 2, 5)
+    """
+    if stray := re.search(r"[^0-9\s,.;]", typed):
+        raise Invalid(f"“{stray[0]}” is not a die: type one digit for each.", field="dice")
+    return tuple(int(digit) for digit in re.findall(r"[0-9]", typed))

@@ -1,0 +1,55 @@
+"""Events: the outcomes that the state is folded from."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from engine.model.ids import Id
+from engine.model.seats import Audience
+from engine.model.values import Stored
+
+if TYPE_CHECKING:
+    from engine.core.state import State
+
+
+class Event(Stored, kw_only=True):
+    """Something that happened. The table fills in `rule` and `audience` when it is emitted."""
+
+    rule: str = ""
+    audience: Audience = None
+
+    def evolve(self, state: State) -> None:
+        """Apply the outcome.
+
+        This must not consult a rule's tables or settings, or a later fix would change history.
+        It keeps figures within bounds, since a referee may keep an entry whose past has changed.
+        """
+
+    def says(self) -> str:
+        """One plain sentence."""
+        raise NotImplementedError
+
+    def witnesses(self, state: State) -> Audience:
+        """Who may see it. Unless an event says otherwise, only a referee."""
+        return ()
+
+
+class PublicEvent(Event):
+    def witnesses(self, state: State) -> Audience:
+        return None
+
+
+class UnitEvent(Event):
+    """A change to what is written on a unit's sheet."""
+
+    unit: Id
+
+    def witnesses(self, state: State) -> Audience:
+        return state.confidants(self.unit)
+
+
+class PersonEvent(Event):
+    person: Id
+
+    def witnesses(self, state: State) -> Audience:
+        return state.confidants(self.person)

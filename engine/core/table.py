@@ -1,0 +1,262 @@
+"""The table that a rule runs at. It takes the rule's events and answers its questions.
+
+A question with no answer on record suspends the command. When the answer comes, the rule runs
+again from the top, so a rule is a plain function that never has to remember where it was.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from itertools import groupby
+
+from engine.core.dice import MOST_DICE, Cup
+from engine.core.entries import Play
+from engine.core.events import Event, PublicEvent
+from engine.core.questions import Answer, Asking, Die, Option, Question, Reply
+from engine.core.refusals import Illegal, Invalid, Refusal
+from engine.core.rules import Rule, rule
+from engine.core.sentences import count, link, series, signed
+from engine.core.state import State
+from engine.model.ids import Id, Kind, make_id
+from engine.model.seats import Audience, narrowest
+
+QUESTIONS = rule(
+    "log.question",
+    "Questions and dice",
+    """When a rule needs a die, a distance or a choice, it asks. Type what the table rolled, or let
+    the server roll. Until it is answered, a question holds up its own battle, or the calendar if it
+    arose outside one. A referee can cancel it; any dice already rolled stay in the log.""",
+)
+OVERRULING = rule(
+    "log.overrule",
+    "Overruling",
+    """A move against the rules is refused, and the refusal names the rule. A referee can let it
+    stand by giving a reason, which is logged beside it.""",
+)
+
+
+class Rolled(Event, tag="dice.rolled/1"):
+    purpose: str
+    dice: tuple[Die, ...]
+    faces: tuple[int, ...]
+    sides: int = 6
+
+    def witnesses(self, state: State) -> Audience:
+        return state.confidants(self.dice[0].about)
+
+    def says(self) -> str:
+        first = self.dice[0]
+        shared = all(die.modifiers == first.modifiers for die in self.dice)
+        notes = [f"{signed(each.amount)} {each.reason}" for each in first.modifiers if shared]
+        faces = " ".join(map(str, self.faces)) + (f" ({', '.join(notes)})" if notes else "")
+        return f"{self.purpose} for {link(first.about)}: rolled {faces}."
+
+
+class Overruled(Event, tag="referee.overruled/1"):
+    about: Id | None
+    objection: str
+    reason: str
+
+    def witnesses(self, state: State) -> Audience:
+        return state.confidants(self.about) if self.about else None
+
+    def says(self) -> str:
+        return f"The referee overrules “{self.objection}” Reason: {self.reason}"
+
+
+class Abandoned(PublicEvent, tag="question.cancelled/1"):
+    title: str
+    reason: str
+
+    def says(self) -> str:
+        return f"“{self.title}” is cancelled, and changes nothing. Reason: {self.reason}"
+
+
+class _Suspended(Exception):
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+class Table:
+    def __init__(self, state: State, draft: Play, reply: Reply, seat: Id, cup: Cup | None) -> None:
+        self.state = state.fork()
+        """A working copy, which already holds the effect of every event emitted."""
+        self.battle = draft.command.scene(state)
+        self.sender = draft.seat
+        self._before = state
+        self._draft = draft.but(overrule=reply.overrule or draft.overrule)
+        self._reply, self._replier, self._cup = reply, seat, cup
+        self._typed = list(reply.dice)
+        self._answers = list(draft.answers)
+        self._known = {key: value for each in draft.answers for key, value in each.values.items()}
+        self._asked: set[str] = set()
+        self._events: list[Event] = []
+        self._made: Counter[Kind] = Counter()
+        self._has_thrown = False
+
+    def emit(self, rule: Rule, event: Event) -> None:
+        event.evolve(self.state)
+        self._events.append(event.but(rule=rule.id, audience=event.witnesses(self.state)))
+
+    def new_id(self, kind: Kind) -> Id:
+        self._made[kind] += 1
+        return make_id(kind, self._draft.id, self._made[kind])
+
+    def forbid(self, rule: Rule, objection: str) -> None:
+        """Refuses a move against the rules. It returns only if the referee has overruled."""
+        if not self._draft.overrule:
+            raise Illegal(objection, rule=rule.id)
+        self.emit(rule, Overruled(self._draft.command.subject, objection, self._draft.overrule))
+
+    def roll(
+        self, rule: Rule, purpose: str, dice: Sequence[Die], *, prompt: str = "", sides: int = 6
+    ) -> list[int]:
+        """The raw faces of a wave of dice, in order."""
+        if len(dice) > MOST_DICE:
+            raise Invalid(f"That would take {len(dice)} dice at once; the most is {MOST_DICE}.")
+        for die in dice:
+            self._note_asked(die.key)
+        if wanted := tuple(die for die in dice if die.key not in self._known):
+            about = tuple(dict.fromkeys(die.about for die in wanted))
+            question = Question(rule.id, Asking.DICE, prompt or f"{purpose}.", about)
+            self._get_dice(question.but(dice=wanted, sides=sides))
+        for _, group in groupby(dice, key=lambda die: die.about):
+            own = tuple(group)
+            self.emit(rule, Rolled(purpose, own, tuple(self._face(die) for die in own), sides))
+        return [self._face(die) for die in dice]
+
+    def measure(self, rule: Rule, key: str, about: Id, prompt: str) -> int:
+        """A distance on the real table, in thousandths of an MU."""
+        question = Question(rule.id, Asking.DISTANCE, prompt, (about,), key=key)
+        return int(self._get(question, lambda typed: _read_distance(typed, key)))
+
+    def choose(
+        self, rule: Rule, key: str, about: Id, prompt: str, options: Sequence[Option]
+    ) -> str:
+        """A choice, made by the owner of the thing it is about."""
+        values = [option.value for option in options]
+
+        def read(typed: str) -> str:
+            if typed not in values:
+                raise Invalid(f"“{typed}” is not one of {series(values)}.", field=key)
+            return typed
+
+        question = Question(rule.id, Asking.CHOICE, prompt, (about,), key=key)
+        return read(str(self._get(question.but(options=tuple(options)), read)))
+
+    def run(self) -> Play:
+        """Decides the command. The play that comes back is finished, or holds a question."""
+        try:
+            try:
+                self._draft.command.decide(self)
+                if not self._events:
+                    raise Invalid("That would change nothing.")
+                play = self._play(self._events)
+            except _Suspended as suspended:
+                play = self._suspend(suspended.question)
+            self._check_nothing_is_left_over(finished=play.question is None)
+        except Refusal as refusal:
+            if not self._has_thrown:
+                raise
+            # A refusal writes nothing, so the sender would have learned about dice to come.
+            return abandon(self._without_effect(), refusal.message)
+        return play
+
+    def _suspend(self, question: Question) -> Play:
+        audience = narrowest(*(self.state.confidants(id) for id in question.about))
+        play = self._without_effect()
+        return play.but(
+            question=question.but(audience=audience), audience=narrowest(play.audience, audience)
+        )
+
+    def _play(self, events: Sequence[Event]) -> Play:
+        battle = self.state.battles.get(self.battle or "")
+        return self._draft.but(
+            day=self.state.campaign.day,
+            battle=battle.id if battle else None,
+            turn=battle.turn if battle else None,
+            answers=tuple(self._answers),
+            events=tuple(events),
+            question=None,
+            audience=narrowest(*(event.audience for event in self._events)),
+        )
+
+    def _without_effect(self) -> Play:
+        """The play with nothing but its dice, dated by the state it started from."""
+        self.state, self.battle = self._before, self._draft.command.scene(self._before)
+        return self._play([event for event in self._events if isinstance(event, Rolled)])
+
+    def _face(self, die: Die) -> int:
+        return int(self._known[die.key])
+
+    def _note_asked(self, key: str) -> None:
+        assert key not in self._asked, f"two questions share the key {key}"
+        self._asked.add(key)
+
+    def _record(self, answer: Answer) -> None:
+        self._answers.append(answer)
+        self._known.update(answer.values)
+
+    def _get(self, question: Question, read: Callable[[str], int | str]) -> int | str:
+        self._note_asked(question.key)
+        if question.key not in self._known:
+            if question.key not in self._reply.answers:
+                raise _Suspended(question)
+            value = read(self._reply.answers[question.key])
+            self._record(Answer(self._replier, {question.key: value}))
+        return self._known[question.key]
+
+    def _get_dice(self, question: Question) -> None:
+        wanted, draw = len(question.dice), None
+        if self._typed:
+            faces, self._typed = self._typed[:wanted], self._typed[wanted:]
+            _check_faces(faces, question)
+        elif self._reply.roll and self._cup:
+            faces, draw = self._cup.throw(wanted, question.sides)
+            self._has_thrown = True
+        else:
+            raise _Suspended(question)
+        values = zip((die.key for die in question.dice), faces, strict=True)
+        self._record(Answer(self._replier, dict(values), draw))
+
+    def _check_nothing_is_left_over(self, *, finished: bool) -> None:
+        if self._typed:
+            typed = len(self._reply.dice)
+            used = typed - len(self._typed)
+            needs = f"needs {count(used, 'die', 'dice')}" if used else "needs no dice"
+            when = "" if finished else " before its next question"
+            raise Invalid(f"This {needs}{when}, but you gave {typed}.", field="dice")
+        if finished and (unasked := sorted(self._reply.answers.keys() - self._asked)):
+            raise Invalid(f"Nothing asked for “{unasked[0]}”.", field="answers")
+
+
+def decide(
+    state: State, draft: Play, reply: Reply | None = None, seat: Id = "", cup: Cup | None = None
+) -> Play:
+    """Runs a play's command on a state, with the answers it holds and any new ones from `seat`."""
+    return Table(state, draft, reply or Reply(), seat or draft.seat, cup).run()
+
+
+def abandon(play: Play, reason: str) -> Play:
+    """Ends a play with no effect. Its dice stay on record."""
+    notice = Abandoned(play.command.title, reason, rule=QUESTIONS.id)
+    return play.but(events=(*play.events, notice), question=None, abandoned=True)
+
+
+def _check_faces(faces: Sequence[int], question: Question) -> None:
+    for shown in faces:
+        if not 1 <= shown <= question.sides:
+            raise Invalid(f"A d{question.sides} cannot show {shown}.", field="dice")
+    if len(faces) < len(question.dice):
+        needed = count(len(question.dice), "die", "dice")
+        raise Invalid(
+            f"{question.prompt} That takes {needed}, but you gave {len(faces)} for it.",
+            field="dice",
+        )
+
+
+def _read_distance(typed: str, key: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,5}([.,][0-9]{1,12})?", typed):
+        raise Invalid(f"“{typed}” is not a distance: give it in MU, such as 14.5.", field=key)
+    return round(Decimal(typed.replace(",", ".")) * 1000)

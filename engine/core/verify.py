@@ -1,0 +1,122 @@
+"""Checks a log: its chain, its server dice, and that it replays."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from engine.core.codec import GENESIS, Link, chain, decode, digest
+from engine.core.dice import SECRET_NAME_LENGTH, commitment, face
+from engine.core.entries import Entry, Play, address_of
+from engine.core.history import History
+from engine.core.refusals import Unreadable
+from engine.core.state import State
+from engine.core.table import Rolled
+
+
+@dataclass
+class _Secret:
+    sha256: str
+    revealed: bytes | None = None
+    rolls: list[tuple[int, int, int]] = field(default_factory=list)
+    """By counter: the sides, the face and the entry that first showed it."""
+
+
+@dataclass
+class Checker:
+    """Follows a log from its first entry. It raises `Unreadable` at the first thing wrong."""
+
+    entries: int = 0
+    head: str = GENESIS
+    _secrets: dict[str, _Secret] = field(default_factory=dict)
+
+    @property
+    def dice_checked(self) -> int:
+        return sum(len(secret.rolls) for secret in self._secrets.values() if secret.revealed)
+
+    @property
+    def dice_unchecked(self) -> int:
+        """Rolls under a secret that is still in use, or was left behind by a restore."""
+        return sum(len(secret.rolls) for secret in self._secrets.values()) - self.dice_checked
+
+    def follow(self, links: Iterable[Link]) -> Iterator[tuple[Link, Entry]]:
+        for link in links:
+            seq = self.entries + 1
+            if link.seq != seq:
+                raise Unreadable(
+                    f"Entry {seq} is missing or out of order: entry {link.seq} is in its place."
+                )
+            if chain(self.head, digest(link.salt, link.text)) != link.hash:
+                raise Unreadable(f"Entry {seq} has been changed: it does not match its hash.")
+            try:
+                entry = decode(link.text)
+                self._check(entry, seq)
+            except Unreadable as problem:
+                raise Unreadable(f"Entry {seq} is bad: {problem}.") from None
+            self.entries, self.head = seq, link.hash
+            yield link, entry
+
+    def _check(self, entry: Entry, seq: int) -> None:
+        if entry.seq != seq:
+            raise Unreadable(f"it calls itself entry {entry.seq}")
+        if entry.revision:
+            places = [change.place for change in entry.revision.changes]
+            if not places or not all(place and 1 <= place[0] < seq for place in places):
+                raise Unreadable("it revises a place that is not in its past")
+        for play in entry.plays():
+            self._check_rolls(play, seq)
+        for secret in entry.reveals:
+            self._reveal(secret)
+        for made in entry.commits:
+            self._secrets.setdefault(made.sha256[:SECRET_NAME_LENGTH], _Secret(made.sha256))
+
+    def _check_rolls(self, play: Play, seq: int) -> None:
+        answered = {key: value for each in play.answers for key, value in each.values.items()}
+        for event in play.events:
+            if isinstance(event, Rolled) and event.faces != tuple(
+                answered.get(die.key) for die in event.dice
+            ):
+                raise Unreadable("it plays dice other than those it was given")
+        for answer in play.answers:
+            if not (draw := answer.draw):
+                continue
+            secret = self._secrets.get(draw.secret)
+            if secret is None:
+                raise Unreadable("it rolls under a secret that was not committed first")
+            for counter, shown in enumerate(answer.values.values(), draw.first):
+                if not isinstance(shown, int) or not 2 <= draw.sides <= 100:
+                    raise Unreadable("it holds a roll that no die could make")
+                if 0 <= counter < len(secret.rolls):
+                    if secret.rolls[counter][:2] != (draw.sides, shown):
+                        raise Unreadable("it repeats an earlier roll with another face")
+                elif secret.revealed:
+                    raise Unreadable("it rolls under a secret that was already revealed")
+                elif counter != len(secret.rolls):
+                    raise Unreadable("a roll before it has been left out")
+                else:
+                    secret.rolls.append((draw.sides, shown, seq))
+
+    def _reveal(self, secret_hex: str) -> None:
+        try:
+            revealed = bytes.fromhex(secret_hex)
+        except ValueError:
+            raise Unreadable("it reveals a secret that is not hexadecimal") from None
+        secret = self._secrets.get(commitment(revealed)[:SECRET_NAME_LENGTH])
+        if secret is None or secret.sha256 != commitment(revealed):
+            raise Unreadable("it reveals a secret that was never committed")
+        secret.revealed = revealed
+        for counter, (sides, shown, seq) in enumerate(secret.rolls):
+            if face(revealed, counter, sides) != shown:
+                raise Unreadable(f"the secret it reveals does not give the dice of entry {seq}")
+
+
+def replay(history: History) -> State:
+    """Folds the whole history, trusting no snapshot."""
+    state = State()
+    for place, play in history.slots(1, history.known):
+        try:
+            if play:
+                state.apply(play)
+        except (LookupError, AssertionError, AttributeError, TypeError, ValueError) as error:
+            raise Unreadable(f"Entry {address_of(place)} cannot be replayed: {error!r}.") from None
+    if not state.seats:
+        raise Unreadable("Entry 1 does not found a campaign.")
+    return state

@@ -1,0 +1,238 @@
+"""Designs as a user gives them, and the plans that are drawn up from them."""
+
+from enum import StrEnum
+from math import ceil
+from typing import Annotated
+
+from msgspec import Meta
+
+from engine.campaign.factions import check_may_raise_forces
+from engine.campaign.fuel import MOST_FUEL
+from engine.campaign.pickers import FactionId
+from engine.campaign.units import (
+    MOST_AT_ONCE,
+    adopt,
+    base,
+    carriers,
+    commission,
+    form_squadron,
+    in_service,
+)
+from engine.core.commands import Command
+from engine.core.fields import Name, ShortText, pick
+from engine.core.refusals import Invalid
+from engine.core.table import Table
+from engine.full_thrust.sheets import (
+    BEAM,
+    HANGAR,
+    MAGAZINE,
+    Arc,
+    Embarked,
+    FighterSheet,
+    Layer,
+    Movement,
+    ShipPlan,
+    System,
+)
+from engine.model.ids import Id, Kind
+from engine.model.seats import Role
+from engine.model.units import Design, UnitKind
+from engine.model.values import Value
+
+MOST_HULL = 2000
+MOST_ROWS = 6
+MOST_SYSTEMS = 300
+MOST_DESIGNS = 500
+MASS_PER_CREW_FACTOR = 20
+CIVILIAN_MASS_PER_CREW_FACTOR = 50
+
+Figure = Annotated[int, Meta(ge=0, le=9999)]
+Boxes = Annotated[int, Meta(ge=1, le=MOST_HULL)]
+
+
+class SystemSpec(Value):
+    kind: Name
+    label: Name
+    rating: Figure = 0
+    arcs: tuple[Arc, ...] = ()
+    weapon: bool = False
+    shots: Figure | None = None
+    magazine: Annotated[
+        Figure | None, Meta(description="Which of the design's magazines feeds it, from 1.")
+    ] = None
+    traits: tuple[Name, ...] = ()
+
+
+class ArmourSpec(Value):
+    standard: Annotated[int, Meta(ge=0, le=500)] = 0
+    regenerative: Annotated[int, Meta(ge=0, le=500)] = 0
+
+
+class FighterSpec(Value):
+    model: Name = "standard"
+    mods: tuple[Name, ...] = ()
+    size: Annotated[int, Meta(ge=1, le=12)] = 6
+
+
+class DesignSpec(Value):
+    name: Name
+    mass: Annotated[int, Meta(ge=1, le=100_000)]
+    hull: Annotated[
+        Boxes | Annotated[tuple[Boxes, ...], Meta(min_length=1, max_length=MOST_ROWS)],
+        Meta(description="The number of boxes, or the boxes of each row."),
+    ]
+    rows: Annotated[int, Meta(ge=1, le=MOST_ROWS)] = 4
+    type: ShortText = ""
+    station: bool = False
+    civilian: bool = False
+    armour: Annotated[
+        tuple[ArmourSpec, ...], Meta(description="Outermost first.", max_length=9)
+    ] = ()
+    systems: Annotated[tuple[SystemSpec, ...], Meta(max_length=MOST_SYSTEMS)] = ()
+    fighters: Annotated[tuple[FighterSpec, ...], Meta(max_length=MOST_AT_ONCE)] = ()
+    movement: Movement = Movement.CINEMATIC
+    beta_arcs: bool = False
+    tank: Annotated[int, Meta(ge=1, le=MOST_FUEL)] | None = None
+    points: Annotated[int, Meta(ge=0, le=1_000_000)] = 0
+
+
+def hull_rows(boxes: int, rows: int) -> tuple[int, ...]:
+    """Spare boxes go on top, and an empty row does not exist.
+
+    >>> hull_rows(15, 4), hull_rows(2, 4)
+    ((4, 4, 4, 3), (1, 1))
+    """
+    each, spare = divmod(boxes, rows)
+    return tuple(each + (row < spare) for row in range(min(rows, boxes)))
+
+
+def crew_marks(mass: int, hull: int, *, civilian: bool) -> tuple[int, ...]:
+    """
+    >>> crew_marks(90, 27, civilian=False)
+    (6, 12, 18, 24, 27)
+    """
+    factors = ceil(mass / (CIVILIAN_MASS_PER_CREW_FACTOR if civilian else MASS_PER_CREW_FACTOR))
+    step = ceil(hull / factors)
+    return tuple(min(step * factor, hull) for factor in range(1, factors + 1))
+
+
+def draw_up(spec: DesignSpec, faction: Id) -> Design:
+    rows = hull_rows(spec.hull, spec.rows) if isinstance(spec.hull, int) else spec.hull
+    if sum(rows) > MOST_HULL:
+        raise Invalid(f"{spec.name}: a hull has at most {MOST_HULL} boxes.", field="hull")
+    systems = _numbered(spec)
+    bays = iter([system.number for system in systems if system.kind == HANGAR])
+    plan = ShipPlan(
+        mass=spec.mass,
+        hull_rows=rows,
+        crew_marks=crew_marks(spec.mass, sum(rows), civilian=spec.civilian),
+        systems=systems,
+        armour=tuple(Layer(each.standard, each.regenerative) for each in spec.armour),
+        embarked=tuple(
+            Embarked(FighterSheet(group.model, group.mods), group.size, next(bays, None))
+            for group in spec.fighters
+        ),
+        movement=spec.movement,
+        beta_arcs=spec.beta_arcs,
+    )
+    kind = UnitKind.STATION if spec.station else UnitKind.SHIP
+    return Design("", faction, spec.name, spec.type, kind, plan, spec.tank, spec.points)
+
+
+def _numbered(spec: DesignSpec) -> tuple[System, ...]:
+    """Weapons come first, so that battery numbers are short."""
+    ordered = sorted(spec.systems, key=lambda each: not (each.weapon or each.kind == BEAM))
+    magazines = [number for number, each in enumerate(ordered, 1) if each.kind == MAGAZINE]
+    for each in ordered:
+        if each.kind == BEAM and not (1 <= each.rating <= 20 and each.arcs):
+            raise Invalid(f"{spec.name}: a beam needs a class from 1 to 20, and at least one arc.")
+        if each.magazine and each.magazine > len(magazines):
+            raise Invalid(f"{spec.name}: {each.label} is fed by a magazine that is not there.")
+    return tuple(
+        System(
+            number=number,
+            kind=each.kind,
+            label=each.label,
+            rating=each.rating,
+            arcs=tuple(dict.fromkeys(each.arcs)),
+            weapon=each.weapon or each.kind == BEAM,
+            shots=each.shots,
+            magazine=magazines[each.magazine - 1] if each.magazine else None,
+            traits=each.traits,
+        )
+        for number, each in enumerate(ordered, 1)
+    )
+
+
+class AddDesign(Command, tag="ft.design/1"):
+    """Type in a ship or a station. No construction rule is enforced, so anything home-made fits."""
+
+    title = "Type in a design"
+    role = Role.PLAYER
+
+    faction: FactionId
+    design: DesignSpec
+    build: Annotated[int, Meta(title="How many to commission now", ge=0, le=MOST_AT_ONCE)] = 0
+
+    def decide(self, table: Table) -> None:
+        design = adopt(table, draw_up(self.design, table.state.faction(self.faction).id))
+        for _ in range(self.build):
+            check_may_raise_forces(table)
+            only_station = self.build == 1 and self.design.station
+            commission(table, design, design.name if only_station else None)
+
+
+class ImportFleet(Command, tag="ft.import/1"):
+    """Adopt the designs of a Ship Builder file: one ship, a fleet or a list of fleets."""
+
+    title = "Upload ships"
+    role = Role.PLAYER
+
+    faction: FactionId
+    designs: Annotated[tuple[DesignSpec, ...], Meta(min_length=1, max_length=MOST_DESIGNS)]
+    build: Annotated[bool, Meta(title="Commission every ship in the file")] = True
+
+    def decide(self, table: Table) -> None:
+        faction = table.state.faction(self.faction)
+        for spec in self.designs:
+            design = adopt(table, draw_up(spec, faction.id))
+            if self.build:
+                check_may_raise_forces(table)
+                commission(table, design, spec.name)
+
+
+class FighterModel(StrEnum):
+    STANDARD = "standard"
+    INTERCEPTOR = "interceptor"
+    ATTACK = "attack"
+    TORPEDO = "torpedo"
+
+
+class FighterMod(StrEnum):
+    HEAVY = "heavy"
+    FAST = "fast"
+    LONG_RANGE = "long-range"
+    AGILE = "agile"
+
+
+class FormSquadron(Command, tag="ft.squadron/1"):
+    """Form a fighter group. Its pilots get made-up names, which you can change."""
+
+    title = "Form a fighter group"
+    role = Role.PLAYER
+
+    faction: FactionId
+    name: Annotated[ShortText, Meta(description="Leave empty to have one made up.")] = ""
+    model: Annotated[FighterModel, Meta(title="Type")] = FighterModel.STANDARD
+    mods: Annotated[tuple[FighterMod, ...], Meta(title="Also")] = ()
+    size: Annotated[int, Meta(title="Fighters", ge=1, le=12)] = 6
+    carrier: Annotated[Id | None, pick("Based on", Kind.UNIT, carriers)] = None
+
+    def decide(self, table: Table) -> None:
+        check_may_raise_forces(table)
+        state = table.state
+        fighters = FighterSheet(self.model.value, tuple(sorted({mod.value for mod in self.mods})))
+        faction = state.faction(self.faction)
+        squadron = form_squadron(table, faction.id, fighters.wing(self.size), self.name)
+        if self.carrier:
+            base(table, state.units[squadron], in_service(state, self.carrier))

@@ -1,0 +1,149 @@
+"""Copying a paper sheet: bringing a ship to a stated condition, with no dice."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from engine.campaign.adjustments import ADJUSTMENT, Adjusted
+from engine.campaign.pickers import units_in_service
+from engine.campaign.units import in_service
+from engine.core.commands import Command
+from engine.core.events import UnitEvent
+from engine.core.fields import Given, Reason, pick
+from engine.core.refusals import Invalid
+from engine.core.rules import Rule
+from engine.core.sentences import count, link
+from engine.core.state import State
+from engine.core.table import Table
+from engine.full_thrust.armour import absorb
+from engine.full_thrust.damage import CrewFactorsLost, Points, lose_hull
+from engine.full_thrust.damage_control import mended
+from engine.full_thrust.sheets import LayerDamage, ShipSheet, mark, sheet_at, sheet_of
+from engine.full_thrust.thresholds import ShotsSpent, fail
+from engine.model.ids import Id, Kind
+from engine.model.units import Unit
+from engine.model.values import Value
+
+
+class HullRepaired(UnitEvent, tag="ft.hull-repaired/1"):
+    boxes: int
+
+    def evolve(self, state: State) -> None:
+        hull_lost = max(sheet_at(state, self.unit).hull_lost - self.boxes, 0)
+        mark(state, self.unit, hull_lost=hull_lost)
+
+    def says(self) -> str:
+        return f"{link(self.unit)} gets back {count(self.boxes, 'hull box', 'hull boxes')}."
+
+
+class ArmourReplaced(UnitEvent, tag="ft.armour-replaced/1"):
+    boxes: int
+
+    def evolve(self, state: State) -> None:
+        """From the inside out, the reverse of how it was lost."""
+        to_place, layers = self.boxes, []
+        for lost in reversed(sheet_at(state, self.unit).armour_lost):
+            left = []
+            for boxes in (lost.standard, lost.burnt_out, lost.regenerative):
+                left.append(max(boxes - to_place, 0))
+                to_place = max(to_place - boxes, 0)
+            layers.append(LayerDamage(standard=left[0], burnt_out=left[1], regenerative=left[2]))
+        mark(state, self.unit, armour_lost=tuple(reversed(layers)))
+
+    def says(self) -> str:
+        return f"{link(self.unit)} gets back {count(self.boxes, 'armour box', 'armour boxes')}."
+
+
+class CrewFactorsMadeUp(UnitEvent, tag="ft.crew-made-up/1"):
+    factors: int
+
+    def evolve(self, state: State) -> None:
+        crew_lost = max(sheet_at(state, self.unit).crew_lost - self.factors, 0)
+        mark(state, self.unit, crew_lost=crew_lost)
+
+    def says(self) -> str:
+        return f"{link(self.unit)} gets back {count(self.factors, 'crew factor')}."
+
+
+class Marks(Value):
+    """Totals as they stand on the sheet, old damage included. What is left out stays as it is."""
+
+    hull_lost: Points | None = None
+    armour_lost: Points | None = None
+    crew_lost: Annotated[Points | None, Meta(description="By default it follows the hull.")] = None
+    failures: Annotated[dict[int, Points], Meta(description="By system number.")] = {}
+    shots_left: Annotated[dict[int, Points], Meta(description="By system number.")] = {}
+
+
+def copy_marks(table: Table, rule: Rule, ship: Unit, marks: Marks) -> None:
+    sheet = sheet_of(ship)
+    _check_fits(ship, sheet, marks)
+    if marks.armour_lost is not None:
+        more = marks.armour_lost - (sheet.armour - sheet.armour_left)
+        if more > 0:
+            absorb(table, ship.id, more, 0)
+        elif more < 0:
+            table.emit(rule, ArmourReplaced(ship.id, -more))
+    if marks.hull_lost is not None:
+        more = marks.hull_lost - sheet.hull_lost
+        if more > 0:
+            lose_hull(table, ship.id, more)
+        elif more < 0:
+            table.emit(rule, HullRepaired(ship.id, -more))
+    if marks.crew_lost is not None:
+        more = marks.crew_lost - sheet_at(table.state, ship.id).crew_lost
+        if more:
+            table.emit(
+                rule, (CrewFactorsLost if more > 0 else CrewFactorsMadeUp)(ship.id, abs(more))
+            )
+    for number, left in sorted(marks.shots_left.items()):
+        system = sheet.system(number)
+        if spent := (sheet.shots_left(system) or 0) - left:
+            table.emit(rule, ShotsSpent(ship.id, number, system.title, spent))
+    for number, failures in sorted(marks.failures.items()):
+        system = sheet.system(number)
+        for _ in range(failures - sheet.failed(system)):
+            fail(table, rule, ship.id, system)
+        for _ in range(sheet.failed(system) - failures):
+            table.emit(rule, mended(table.state, ship.id, system))
+
+
+def _check_fits(ship: Unit, sheet: ShipSheet, marks: Marks) -> None:
+    limits = [
+        (marks.hull_lost, sheet.plan.hull, "hull boxes", "hull_lost"),
+        (marks.armour_lost, sheet.armour, "armour boxes", "armour_lost"),
+        (marks.crew_lost, len(sheet.plan.crew_marks), "crew factors", "crew_lost"),
+    ]
+    for number, failures in marks.failures.items():
+        system = sheet.system(number)
+        limits.append((failures, system.stages, f"stages to lose in {system.title}", "failures"))
+    for number, left in marks.shots_left.items():
+        system = sheet.system(number)
+        limits.append((left, system.shots or 0, f"shots in {system.title}", f"shots_{number}"))
+    for stated, most, what, field in limits:
+        if stated is not None and stated > most:
+            raise Invalid(f"{ship.name} has {most} {what}, not {stated}.", field=field)
+
+
+def ships(state: State, given: Given) -> list[Unit]:
+    return [unit for unit in units_in_service(state, given) if isinstance(unit.sheet, ShipSheet)]
+
+
+class AdjustSheet(Command, tag="ft.adjust/1"):
+    """Set a ship's damage outright, as when it joins already damaged. No checks are made."""
+
+    title = "Adjust the sheet"
+
+    ship: Annotated[Id, pick("Ship", Kind.UNIT, ships)]
+    marks: Marks
+    reason: Reason
+
+    def decide(self, table: Table) -> None:
+        ship = in_service(table.state, self.ship)
+        if self.marks.hull_lost == sheet_of(ship).plan.hull:
+            raise Invalid(
+                f"That would leave {ship.name} no hull. Take it out of service instead.",
+                field="hull_lost",
+            )
+        table.emit(ADJUSTMENT, Adjusted(ship.id, self.reason))
+        copy_marks(table, ADJUSTMENT, ship, self.marks)

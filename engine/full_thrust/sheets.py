@@ -1,0 +1,283 @@
+"""The record sheet of a ship, a station or a fighter group."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from itertools import accumulate
+from typing import Any, Self
+
+from engine.core.refusals import Invalid
+from engine.core.state import State
+from engine.model.ids import Id
+from engine.model.units import Blueprint, Sheet, Unit, Wing
+from engine.model.values import Value
+
+FAMILY = "full-thrust"
+
+
+class Arc(StrEnum):
+    """Clockwise from the bow."""
+
+    F = "F"
+    FS = "FS"
+    AS = "AS"
+    A = "A"
+    AP = "AP"
+    FP = "FP"
+
+
+class Movement(StrEnum):
+    CINEMATIC = "cinematic"
+    VECTOR = "vector"
+
+
+DRIVE = "drive"
+FTL = "ftl"
+FIRE_CONTROL = "fire-control"
+SCREEN = "screen"
+BEAM = "beam"
+HANGAR = "hangar"
+MAGAZINE = "magazine"
+
+
+class System(Value):
+    """One box on the sheet. A `kind` that no rule plays is still checked and repaired."""
+
+    number: int
+    kind: str
+    label: str
+    rating: int = 0
+    """A beam's class, a drive's thrust or a screen's level."""
+    arcs: tuple[Arc, ...] = ()
+    weapon: bool = False
+    shots: int | None = None
+    magazine: int | None = None
+    """The number of the system that it draws its shots from."""
+    traits: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} #{self.number}"
+
+    @property
+    def stages(self) -> int:
+        """How many failures put it out."""
+        return 2 if self.kind == DRIVE and self.rating > 1 else 1
+
+
+class Layer(Value):
+    standard: int = 0
+    regenerative: int = 0
+
+
+class LayerDamage(Value):
+    standard: int = 0
+    regenerative: int = 0
+    """Lost, and still rolling to come back."""
+    burnt_out: int = 0
+    """Regenerative boxes gone for good."""
+
+    @property
+    def total(self) -> int:
+        return self.standard + self.regenerative + self.burnt_out
+
+
+class FighterSheet(Sheet, tag="ft.fighter-sheet/1"):
+    family = FAMILY
+
+    model: str = "standard"
+    mods: tuple[str, ...] = ()
+
+    def shelters_pilot(self) -> str | None:
+        if "interceptor" in self.model:
+            return "interceptor"
+        return next((f"{mod} fighter" for mod in ("heavy", "agile") if mod in self.mods), None)
+
+    def figures(self) -> dict[str, object]:
+        return {"fighter_type": self.model, "fighter_mods": self.mods}
+
+    def wing(self, size: int, bay: int | None = None) -> Wing:
+        words = " ".join((*self.mods, self.model)).replace("-", " ")
+        return Wing(f"{words.capitalize()} fighters", size, self, bay)
+
+
+class Embarked(Value):
+    fighters: FighterSheet
+    size: int
+    bay: int | None = None
+
+
+class ShipPlan(Blueprint, tag="ft.ship-plan/1"):
+    mass: int
+    hull_rows: tuple[int, ...]
+    crew_marks: tuple[int, ...]
+    """The hull boxes, counted from 1, that each cost a crew factor."""
+    systems: tuple[System, ...] = ()
+    armour: tuple[Layer, ...] = ()
+    """Outermost first."""
+    embarked: tuple[Embarked, ...] = ()
+    movement: Movement = Movement.CINEMATIC
+    beta_arcs: bool = False
+    """The arcs are turned 30 degrees clockwise."""
+
+    @property
+    def hull(self) -> int:
+        return sum(self.hull_rows)
+
+    def rows_gone(self, hull_lost: int) -> int:
+        return sum(end <= hull_lost for end in accumulate(self.hull_rows))
+
+    def new_sheet(self) -> ShipSheet:
+        return ShipSheet(self, armour_lost=(LayerDamage(),) * len(self.armour))
+
+    def wings(self) -> tuple[Wing, ...]:
+        return tuple(group.fighters.wing(group.size, group.bay) for group in self.embarked)
+
+
+class Check(Value):
+    """A threshold check that is owed."""
+
+    row: int
+    needs: int
+    bonus: int = 0
+    """Added to each die, for the extra rows lost to the same attack."""
+
+    @property
+    def lost_on(self) -> int:
+        return max(self.needs - self.bonus, 1)
+
+
+class WrittenOrder(Value):
+    text: str
+    main_thrust: int = 0
+    turned: bool = False
+    fuel: int = 0
+    speed_before: int | None = None
+
+
+class Activity(Value):
+    """What a ship has done this turn."""
+
+    order: WrittenOrder | None = None
+    fired: tuple[int, ...] = ()
+    targets: tuple[Id, ...] = ()
+    repaired: bool = False
+    turned_last_turn: bool = False
+
+
+IDLE = Activity()
+
+
+class ShipSheet(Sheet, tag="ft.ship-sheet/1"):
+    family = FAMILY
+
+    plan: ShipPlan
+    hull_lost: int = 0
+    armour_lost: tuple[LayerDamage, ...] = ()
+    crew_lost: int = 0
+    failures: dict[int, int] = {}
+    """By system number. A drive can fail twice."""
+    shots_spent: dict[int, int] = {}
+    checks: tuple[Check, ...] = ()
+    speed: int | None = None
+    """Unknown until an order states it."""
+    turn: Activity = IDLE
+
+    @property
+    def hull_left(self) -> int:
+        return self.plan.hull - self.hull_lost
+
+    @property
+    def armour(self) -> int:
+        return sum(layer.standard + layer.regenerative for layer in self.plan.armour)
+
+    @property
+    def armour_left(self) -> int:
+        return self.armour - sum(layer.total for layer in self.armour_lost)
+
+    @property
+    def crew_factors(self) -> int:
+        return len(self.plan.crew_marks) - self.crew_lost
+
+    @property
+    def thrust(self) -> int:
+        return sum(drive.rating // (1 + self.failed(drive)) for drive in self.working(DRIVE))
+
+    @property
+    def damaged(self) -> list[System]:
+        return [system for system in self.plan.systems if self.failed(system)]
+
+    def failed(self, system: System) -> int:
+        return self.failures.get(system.number, 0)
+
+    def works(self, system: System) -> bool:
+        return self.failed(system) < system.stages
+
+    def working(self, kind: str | None = None) -> list[System]:
+        found = (system for system in self.plan.systems if kind in (None, system.kind))
+        return [system for system in found if self.works(system)]
+
+    def shots_left(self, system: System) -> int | None:
+        if system.shots is None:
+            return None
+        return system.shots - self.shots_spent.get(system.number, 0)
+
+    def system(self, number: int, field: str | None = None) -> System:
+        if not 1 <= number <= len(self.plan.systems):
+            raise Invalid(f"There is no system #{number} on this sheet.", field=field)
+        return self.plan.systems[number - 1]
+
+    def bays(self) -> tuple[int, ...]:
+        return tuple(hangar.number for hangar in self.working(HANGAR))
+
+    def next_turn(self) -> Self:
+        if self.turn == IDLE:
+            return self
+        turned = bool(self.turn.order and self.turn.order.turned)
+        return self.but(turn=Activity(turned_last_turn=turned))
+
+    def after_battle(self) -> Self:
+        return self.but(turn=IDLE, speed=None, checks=())
+
+    def figures(self) -> dict[str, object]:
+        return {
+            "mass": self.plan.mass,
+            "hull_rows": self.plan.hull_rows,
+            "hull_lost": self.hull_lost,
+            "armour": self.armour,
+            "armour_lost": self.armour - self.armour_left,
+            "crew_factors": self.crew_factors,
+            "crew_factors_built": len(self.plan.crew_marks),
+            "thrust": self.thrust,
+            "speed": self.speed,
+            "checks_owed": [{"row": each.row, "lost_on": each.lost_on} for each in self.checks],
+            "systems": [
+                {
+                    "number": system.number,
+                    "kind": system.kind,
+                    "label": system.label,
+                    "arcs": system.arcs,
+                    "failures": self.failed(system),
+                    "working": self.works(system),
+                    "shots_left": self.shots_left(system),
+                }
+                for system in self.plan.systems
+            ],
+        }
+
+
+def sheet_of(unit: Unit) -> ShipSheet:
+    if not isinstance(unit.sheet, ShipSheet):
+        raise Invalid(f"{unit.name} is not a Full Thrust ship or station.")
+    return unit.sheet
+
+
+def sheet_at(state: State, id: Id) -> ShipSheet:
+    return sheet_of(state.unit(id))
+
+
+def mark(state: State, id: Id, **changes: Any) -> None:
+    """For `evolve`: writes on a ship's sheet."""
+    unit = state.units[id]
+    assert unit.sheet
+    state.units[id] = unit.but(sheet=unit.sheet.but(**changes))

@@ -1,0 +1,211 @@
+"""Threshold checks: the systems that fail when a row of the hull is gone."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from engine.campaign.battles import wreck_bay
+from engine.core.commands import Command
+from engine.core.events import UnitEvent
+from engine.core.fields import Given, carried, pick
+from engine.core.questions import Die, Modifier
+from engine.core.refusals import Blocked, Invalid
+from engine.core.rules import Rule, rule
+from engine.core.sentences import count, link
+from engine.core.state import State
+from engine.core.table import Table
+from engine.full_thrust.pickers import systems_from
+from engine.full_thrust.sheets import (
+    HANGAR,
+    MAGAZINE,
+    Check,
+    ShipSheet,
+    System,
+    mark,
+    sheet_at,
+    sheet_of,
+)
+from engine.model.battles import Battle
+from engine.model.ids import Id, Kind
+from engine.model.seats import Role
+from engine.model.units import Unit
+
+THRESHOLD = rule(
+    "ft.threshold",
+    "Threshold checks",
+    """When a row of the hull is finished, every system still working rolls a die. It fails on 6
+    after the first row, on 5 or more after the second, and on 4 or more after the third. If one
+    attack finishes several rows there is one check, at the last row's number, with 1 added to the
+    dice for each extra row.
+
+    A drive fails in two stages: the first halves its thrust and the second ends it, though a thrust
+    1 drive goes at once. A magazine takes its loads with it, and a bay any fighters still inside.
+
+    A check that is owed holds nothing up. Any left over are made when the battle is closed.""",
+    house="""A fourth row checks on 3 or more, and a fifth on 2 or more. Pilots caught in a bay roll
+    their fates as if they had been hit.""",
+    unconfirmed="A halved thrust is rounded down.",
+)
+FAILS_ON = {1: 6, 2: 5, 3: 4, 4: 3, 5: 2}
+
+
+class CheckOwed(UnitEvent, tag="ft.check-owed/1"):
+    check: Check
+
+    def evolve(self, state: State) -> None:
+        mark(state, self.unit, checks=(*sheet_at(state, self.unit).checks, self.check))
+
+    def says(self) -> str:
+        return (
+            f"Row {self.check.row} of {link(self.unit)} is gone: "
+            f"its systems must check, and fail on {self.check.lost_on}+."
+        )
+
+
+class CheckMade(UnitEvent, tag="ft.check-made/1"):
+    row: int
+    failures: int
+
+    def evolve(self, state: State) -> None:
+        owed = sheet_at(state, self.unit).checks
+        mark(state, self.unit, checks=tuple(check for check in owed if check.row != self.row))
+
+    def says(self) -> str:
+        result = count(self.failures, "system fails", "systems fail") if self.failures else ""
+        return f"{link(self.unit)} checks for row {self.row}: {result or 'everything holds'}."
+
+
+class SystemFailed(UnitEvent, tag="ft.system-failed/1"):
+    system: int
+    title: str
+    halved: bool = False
+
+    def evolve(self, state: State) -> None:
+        change_failures(state, self.unit, self.system, 1)
+
+    def says(self) -> str:
+        return f"{link(self.unit)} loses {'half of ' if self.halved else ''}{self.title}."
+
+
+class ShotsSpent(UnitEvent, tag="ft.shots-spent/1"):
+    system: int
+    title: str
+    shots: int
+
+    def evolve(self, state: State) -> None:
+        sheet = sheet_at(state, self.unit)
+        most = sheet.plan.systems[self.system - 1].shots or 0
+        spent = min(max(sheet.shots_spent.get(self.system, 0) + self.shots, 0), most)
+        others = {number: n for number, n in sheet.shots_spent.items() if number != self.system}
+        mark(state, self.unit, shots_spent=others | ({self.system: spent} if spent else {}))
+
+    def says(self) -> str:
+        change = "fewer" if self.shots > 0 else "more"
+        return f"{link(self.unit)} has {count(abs(self.shots), 'shot')} {change} in {self.title}."
+
+
+def change_failures(state: State, ship: Id, number: int, by: int) -> None:
+    sheet = sheet_at(state, ship)
+    system = sheet.plan.systems[number - 1]
+    failures = min(max(sheet.failed(system) + by, 0), system.stages)
+    others = {other: n for other, n in sheet.failures.items() if other != number}
+    mark(state, ship, failures=others | ({number: failures} if failures else {}))
+
+
+def fail(table: Table, rule: Rule, ship: Id, system: System) -> None:
+    sheet = sheet_at(table.state, ship)
+    halved = sheet.failed(system) + 1 < system.stages
+    table.emit(rule, SystemFailed(ship, system.number, system.title, halved))
+    if system.kind == MAGAZINE and (loads := sheet.shots_left(system)):
+        table.emit(rule, ShotsSpent(ship, system.number, system.title, loads))
+    if system.kind == HANGAR:
+        wreck_bay(table, rule, table.state.unit(ship), system.number)
+
+
+def call_for_check(table: Table, ship: Id, rows_gone_before: int, rows_gone: int) -> None:
+    if rows_gone > rows_gone_before and sheet_at(table.state, ship).working():
+        extra_rows = rows_gone - rows_gone_before - 1
+        table.emit(THRESHOLD, CheckOwed(ship, Check(rows_gone, FAILS_ON[rows_gone], extra_rows)))
+
+
+def settle_all(table: Table, battle: Battle) -> None:
+    for unit in owing_checks(table.state, {}):
+        if unit.battle == battle.id:
+            for check in sheet_of(unit).checks:
+                _settle(table, unit.id, check, _roll(table, unit, check))
+
+
+def _roll(table: Table, ship: Unit, check: Check) -> list[System]:
+    """The systems that fail."""
+    systems = sheet_at(table.state, ship.id).working()
+    if check.lost_on == 1:
+        return systems
+    modifiers = (Modifier("for extra rows", check.bonus),) if check.bonus else ()
+    dice = [
+        Die(
+            f"check:{ship.id}:{each.number}:{check.row}",
+            ship.id,
+            each.title,
+            check.needs,
+            modifiers,
+        )
+        for each in systems
+    ]
+    prompt = f"Row {check.row} of {ship.name} is gone: each system fails on {check.lost_on}+."
+    faces = table.roll(THRESHOLD, "Threshold check", dice, prompt=prompt)
+    return [each for each, face in zip(systems, faces, strict=True) if face >= check.lost_on]
+
+
+def _settle(table: Table, ship: Id, check: Check, failed: list[System]) -> None:
+    table.emit(THRESHOLD, CheckMade(ship, check.row, len(failed)))
+    for system in failed:
+        fail(table, THRESHOLD, ship, system)
+
+
+def owing_checks(state: State, given: Given) -> list[Unit]:
+    """A ship that has left the table still owes its checks."""
+    return [
+        unit
+        for unit in state.units.values()
+        if unit.in_service and isinstance(unit.sheet, ShipSheet) and unit.sheet.checks
+    ]
+
+
+class MakeCheck(Command, tag="ft.threshold/1"):
+    """Make a check that is owed: give a die for each system in order, or say which ones failed."""
+
+    title = "Threshold check"
+    role = Role.PLAYER
+    rolls = True
+
+    ship: Annotated[Id, pick("Ship", Kind.UNIT, owing_checks)]
+    failed: Annotated[
+        tuple[int, ...] | None,
+        pick(
+            "Failed", None, systems_from(ShipSheet.working), "Instead of dice. Empty if all held."
+        ),
+    ] = None
+    row: Annotated[int | None, carried("The row that the check is for")] = None
+
+    @classmethod
+    def suggest(cls, state: State, given: Given) -> dict[str, Any]:
+        checks = sheet_at(state, given["ship"]).checks
+        return {"row": checks[0].row} if checks else {}
+
+    def decide(self, table: Table) -> None:
+        ship = table.state.unit(self.ship)
+        sheet = sheet_of(ship)
+        if not sheet.checks or not ship.in_service:
+            raise Blocked(f"{ship.name} owes no threshold check.")
+        check = sheet.checks[0]
+        if self.row not in (None, check.row):
+            raise Blocked(f"The check that {ship.name} owes is for row {check.row}.")
+        failed = _roll(table, ship, check) if self.failed is None else _named(sheet, self.failed)
+        _settle(table, ship.id, check, failed)
+
+
+def _named(sheet: ShipSheet, numbers: Iterable[int]) -> list[System]:
+    systems = [sheet.system(number, "failed") for number in sorted(set(numbers))]
+    for system in systems:
+        if not sheet.works(system):
+            raise Invalid(f"{system.title} is already out.", field="failed")
+    return systems

@@ -1,0 +1,1 @@
+"""The nouns of a campaign. They are immutable: an event replaces one, and never edits it."""
