@@ -47,7 +47,9 @@ class Game:
         clerk = self.clerk()
         entry = clerk.enter(request)
         for written in clerk.written:
-            link = codec.forge(written, self.links[-1].hash if self.links else codec.GENESIS, "00")
+            link = codec.forge(
+                written, self.links[-1].hash if self.links else codec.GENESIS, "0" * 32
+            )
             assert codec.decode(link.text) == written
             self.links.append(link)
             self.log.append(written)

@@ -12,7 +12,7 @@ from engine.core.events import PublicEvent
 from engine.core.fields import Given, Name, pick, prose
 from engine.core.questions import Option
 from engine.core.refusals import Invalid
-from engine.core.rules import SETTINGS, SettingValue, check_settings, rule
+from engine.core.rules import SETTINGS, SettingValue, check_settings, rule, shown
 from engine.core.sentences import series
 from engine.core.state import State
 from engine.core.table import Table
@@ -103,8 +103,7 @@ class SettingChanged(PublicEvent, tag="campaign.setting-changed/1"):
         state.campaign = state.campaign.but(settings=settings)
 
     def says(self) -> str:
-        shown = ("on" if self.value else "off") if isinstance(self.value, bool) else self.value
-        return f"“{self.title}” is now {shown}."
+        return f"“{self.title}” is now {shown(self.value)}."
 
 
 Public = Annotated[bool, Meta(title="Public", description="Anyone who can reach the server.")]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from engine.core.rules import RULES
 from engine.core.state import State
 from engine.model.battles import Battle
 from engine.model.people import Person
@@ -31,6 +32,14 @@ def publish(state: State) -> Json:
             for id, play in state.waiting.items()
         ],
     }
+
+
+def publish_rules() -> list[Json]:
+    return [
+        _take(rule, "id title text house unconfirmed")
+        | {"settings": [_take(setting, "id title default") for setting in rule.settings]}
+        for rule in sorted(RULES.values(), key=lambda rule: rule.id)
+    ]
 
 
 def _take(thing: object, names: str) -> Json:

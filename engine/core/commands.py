@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from inspect import cleandoc
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import msgspec
 
@@ -21,6 +21,8 @@ from engine.model.values import Stored, tagged
 
 if TYPE_CHECKING:
     from engine.core.table import Table
+
+S = TypeVar("S", bound=msgspec.Struct)
 
 # Controls would forge a link in a sentence, and NUL and lone surrogates cannot be stored.
 _UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
@@ -90,7 +92,7 @@ def read_command(name: str, payload: Mapping[str, Any]) -> Command:
     return convert(commands()[name], payload)
 
 
-def convert(kind: type[Command], payload: Mapping[str, Any]) -> Command:
+def convert(kind: type[S], payload: object) -> S:
     try:
         return msgspec.convert(clean(payload), kind)
     except msgspec.ValidationError as error:
@@ -134,25 +136,5 @@ def check_sender(command: Command, seat: Seat, view: State) -> None:
         raise Forbidden(f"That is for {whose} or a referee to enter.")
 
 
-def menu(view: State, seat: Seat | None, subject: Id) -> list[type[Command]]:
-    """What this seat can do now about a thing: the commands whose pickers have a choice."""
-    if seat is None or seat.role is Role.SPECTATOR:
-        return []
-    if not seat.is_referee and seat.faction not in view.owners(subject):
-        return []
-    return [
-        kind
-        for kind in commands().values()
-        if kind.subject_kind() == subject[0]
-        and (seat.is_referee or kind.role is Role.PLAYER)
-        and _can_be_filled(kind, view, subject)
-    ]
-
-
-def _can_be_filled(kind: type[Command], view: State, subject: Id) -> bool:
-    first, *others = fields_of(kind)
-    assert first.picker
-    if all(getattr(thing, "id", None) != subject for thing in first.picker(view, {})):
-        return False
-    given = {first.name: subject}
-    return all(spec.options(view, given) for spec in others if spec.required and spec.picker)
+def may_act_on(subject: Id, seat: Seat, view: State) -> bool:
+    return seat.is_referee or seat.faction in view.owners(subject)

@@ -6,11 +6,13 @@ Where the two agree it stays as recorded, so an unrelated fix to a rule never sl
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from engine.core.commands import Command
 from engine.core.entries import Change, Place, Play, sort_key
 from engine.core.history import History
 from engine.core.refusals import Refusal
+from engine.core.rules import Rule
 from engine.core.state import State
 from engine.core.table import decide
 from engine.model.seats import Seat
@@ -36,6 +38,8 @@ class Plan:
 
 class Correction(Command):
     """A command that revises history instead of adding to it."""
+
+    cites: ClassVar[Rule]
 
     def plan(self, history: History, state: State, seat: Seat) -> Plan:
         raise NotImplementedError

@@ -77,6 +77,12 @@ def check_settings(values: Mapping[str, SettingValue]) -> None:
         SETTINGS[id].check(value)
 
 
+def shown(value: SettingValue) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return str(value)
+
+
 def _declare(setting: Setting[T]) -> Setting[T]:
     SETTINGS[setting.id] = setting
     return setting

@@ -30,6 +30,7 @@ class Undo(Correction, tag="log.undo/1"):
     """Strike an entry that nothing later depends on."""
 
     title = "Undo"
+    cites = UNDO
     role = Role.PLAYER
 
     entry: Annotated[Address, carried("The entry's address")]
@@ -52,6 +53,7 @@ class Redo(Correction, tag="log.redo/1"):
     """Bring back what an undo struck."""
 
     title = "Redo"
+    cites = UNDO
     role = Role.PLAYER
 
     undo: Annotated[int, Meta(ge=1), carried("The number of the undo's entry")]

@@ -14,6 +14,11 @@ from engine.model.seats import ALL_SEEING, Sight, sees
 from engine.model.units import Unit
 
 
+def sights(state: State) -> list[Sight]:
+    """Everyone who might see more than the public."""
+    return [ALL_SEEING, *state.factions]
+
+
 def view(state: State, sight: Sight) -> State:
     if sight == ALL_SEEING:
         return state

@@ -88,7 +88,7 @@ def all_beams(sheet: ShipSheet) -> list[System]:
 
 
 class FireBeams(Command, tag="ft.fire/1"):
-    """Fire beams at one target. It asks for `range` and `arc`, then for the dice."""
+    """Fire beams at one target. It takes the range and the arc from the table, then the dice."""
 
     title = "Fire beams"
     role = Role.PLAYER

@@ -27,3 +27,8 @@ def make_id(kind: Kind, address: str, ordinal: int) -> Id:
 def birth_order(id: Id) -> tuple[int, ...]:
     """Sorts ids as they were made: `u9` comes before `u10`."""
     return tuple(map(int, re.findall(r"\d+", id)))
+
+
+def made_by(id: Id) -> str:
+    """The address of the entry that made it."""
+    return id[1:].partition("-")[0]

@@ -110,5 +110,9 @@ class Unit(Value):
         return self.status in (UnitStatus.ACTIVE, UnitStatus.STRANDED)
 
     @property
+    def is_lost(self) -> bool:
+        return self.status is UnitStatus.DESTROYED
+
+    @property
     def out_of_fuel(self) -> bool:
         return self.fuel == 0

@@ -1,0 +1,109 @@
+"""One-time links and API tokens. Only their digests are stored, so a stolen database has none."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.text import slugify
+
+from campaign.log import writer
+from campaign.models import ApiToken, Campaign, Invitation, Membership
+from campaign.projections import facts
+from campaign.projections.projector import project
+from campaign.reading import Reader
+from engine.campaign.founding import Found
+from engine.core.clerk import FOUNDER
+from engine.core.refusals import Blocked, Forbidden, Invalid
+from engine.model.ids import Id
+from engine.model.seats import Seat
+
+LINK_DAYS = 14
+
+
+def digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def issue_token(user: User) -> str:
+    token = secrets.token_urlsafe(32)
+    ApiToken.objects.create(user=user, digest=digest(token))
+    return token
+
+
+@transaction.atomic
+def invite(campaign: Campaign | None, seat: Id = "") -> str:
+    """The path of a new link, which replaces any earlier one to the same seat."""
+    token = secrets.token_urlsafe(24)
+    Invitation.objects.filter(campaign=campaign, seat=seat).delete()
+    expires = timezone.now() + timedelta(days=LINK_DAYS)
+    Invitation.objects.create(digest=digest(token), campaign=campaign, seat=seat, expires=expires)
+    return reverse("join", args=[token])
+
+
+def invite_as_referee(reader: Reader, seat_id: Id) -> str:
+    """A seat that is held is never offered again: its holder's entries are theirs alone."""
+    if not reader.referees:
+        raise Forbidden("Only a referee can invite someone.")
+    seat = reader.state.seat(seat_id)
+    if seat.ended:
+        raise Invalid(f"{seat.name} has left the campaign.")
+    if reader.campaign.memberships.filter(seat=seat.id).exists():
+        raise Blocked(f"{seat.name} has already joined.")
+    return invite(reader.campaign, seat.id)
+
+
+def open_invitation(token: str) -> tuple[Invitation, Seat | None] | None:
+    live = Invitation.objects.filter(digest=digest(token), expires__gt=timezone.now())
+    invitation = live.first()
+    if invitation is None:
+        return None
+    if invitation.campaign is None:
+        return None if has_host() else (invitation, None)
+    project(invitation.campaign)
+    seat = facts.live_seat(invitation.campaign, invitation.seat)
+    return (invitation, seat) if seat else None
+
+
+def has_host() -> bool:
+    return User.objects.filter(is_superuser=True).exists()
+
+
+@transaction.atomic
+def accept(invitation: Invitation, user: User) -> None:
+    if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+        raise Blocked("That link has just been used.")
+    if invitation.campaign is None:
+        _make_host(user)
+        return
+    for held in Membership.objects.filter(campaign=invitation.campaign, user=user):
+        if facts.live_seat(invitation.campaign, held.seat):
+            raise Blocked("You already have a seat in this campaign. Pass the link on.")
+        held.delete()
+    Membership.objects.create(campaign=invitation.campaign, user=user, seat=invitation.seat)
+    writer.seal(invitation.campaign, invitation.seat)
+
+
+@transaction.atomic
+def found_campaign(user: User, command: Found, slug: str | None = None) -> Campaign:
+    campaign = writer.found(slug or _free_slug(command.name), command)
+    Membership.objects.create(campaign=campaign, user=user, seat=FOUNDER)
+    return campaign
+
+
+def _make_host(user: User) -> None:
+    """The host runs the server, and referees the demos so that there is something to try."""
+    user.is_superuser = True
+    user.save(update_fields=["is_superuser"])
+    for campaign in Campaign.objects.filter(is_demo=True, memberships=None):
+        Membership.objects.create(campaign=campaign, user=user, seat=FOUNDER)
+
+
+def _free_slug(name: str) -> str:
+    stem = slug = slugify(name)[:50].strip("-_") or "campaign"
+    while Campaign.objects.filter(slug=slug).exists():
+        slug = f"{stem}-{secrets.token_hex(2)}"
+    return slug

@@ -1,0 +1,25 @@
+from django.urls import path, re_path
+from django.views.generic import RedirectView, TemplateView
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from campaign.api import views
+
+app_name = "api"
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="api:docs")),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("docs/", TemplateView.as_view(template_name="api.html"), name="docs"),
+    path("token/", views.token),
+    path("rules/", views.rules),
+    path("commands/", views.command_list),
+    path("campaigns/", views.campaigns),
+    path("campaigns/<slug:slug>/", views.campaign),
+    path("campaigns/<slug:slug>/state/", views.state),
+    path("campaigns/<slug:slug>/log/", views.log),
+    path("campaigns/<slug:slug>/log/<int:seq>/", views.entry),
+    path("campaigns/<slug:slug>/export/", views.export),
+    path("campaigns/<slug:slug>/commands/<str:name>/", views.command),
+    path("campaigns/<slug:slug>/factions/<str:faction>/fleet/", views.fleet),
+    path("campaigns/<slug:slug>/seats/<str:seat>/invitation/", views.invitation),
+    re_path("", views.nowhere),
+]

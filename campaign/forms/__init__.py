@@ -1,0 +1,11 @@
+"""Every command has a form: the generic one, unless one is built by hand for it."""
+
+from campaign.forms import full_thrust, general, ship_design
+from campaign.forms.base import HAND_BUILT, CommandForm
+from engine.core.commands import Command
+
+__all__ = ["CommandForm", "form_for", "full_thrust", "general", "ship_design"]
+
+
+def form_for(kind: type[Command]) -> type[CommandForm]:
+    return HAND_BUILT.get(kind, CommandForm)

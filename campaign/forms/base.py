@@ -1,0 +1,111 @@
+"""The generic form of a command, and the base of the hand-built ones."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
+
+from django import forms
+from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
+
+from campaign.forms.fields import field_for
+from engine.core.commands import Command, clean, convert
+from engine.core.dice import read_dice
+from engine.core.fields import fields_of
+from engine.core.questions import Reply
+from engine.core.refusals import Refusal
+from engine.core.state import State
+from engine.model.seats import Seat
+
+ANSWER_PREFIX = "answer-"
+F = TypeVar("F", bound=type["CommandForm"])
+HAND_BUILT: dict[type[Command], type["CommandForm"]] = {}
+
+
+class CommandForm(forms.Form):
+    fields_template: ClassVar[str] = "do/fields.html"
+    by_hand: ClassVar[tuple[str, ...]] = ()
+    """The command's fields that a subclass fills in itself."""
+    button: ClassVar[str] = "Save"
+
+    def __init__(
+        self,
+        kind: type[Command],
+        state: State,
+        seat: Seat | None,
+        given: dict[str, str],
+        data: QueryDict | None = None,
+        files: MultiValueDict[str, Any] | None = None,
+    ) -> None:
+        """`given` comes from the link. It fixes the subject, and suggests the other fields."""
+        super().__init__(data, files, label_suffix="", initial=kind.suggest(state, given) | given)
+        self.kind, self.state, self.seat, self.given = kind, state, seat, given
+        specs = fields_of(kind)
+        self.fixed = {specs[0].name: given[specs[0].name]} if kind.subject_kind() else {}
+        self.key = self.data.get("key") or secrets.token_urlsafe(12)
+        self.generic = [
+            spec for spec in specs if spec.name not in self.fixed and spec.name not in self.by_hand
+        ]
+        for spec in self.generic:
+            self.fields[spec.name] = field_for(spec, state, given)
+        self.add_fields()
+
+    def add_fields(self) -> None:
+        """Add the fields that stand for those named in `by_hand`."""
+
+    def assemble(self) -> dict[str, Any]:
+        """The values of the fields named in `by_hand`."""
+        return {}
+
+    @property
+    def title(self) -> str:
+        return self.kind.title
+
+    @property
+    def help(self) -> str:
+        return self.kind.help()
+
+    @property
+    def takes_dice(self) -> bool:
+        return self.kind.rolls
+
+    def command(self) -> Command:
+        values = {spec.name: self.cleaned_data[spec.name] for spec in self.generic}
+        filled = {name: value for name, value in values.items() if value not in (None, "", [])}
+        return convert(self.kind, self.fixed | filled | self.assemble())
+
+    def reply(self) -> Reply:
+        answers = {
+            name.removeprefix(ANSWER_PREFIX): self.data[name]
+            for name in self.data
+            if name.startswith(ANSWER_PREFIX) and self.data[name].strip()
+        }
+        return Reply(
+            dice=read_dice(self.data.get("dice", "")),
+            roll="roll" in self.data,
+            answers=clean(answers),
+            overrule=clean(self.data.get("overrule", "")[:500]),
+        )
+
+    def renew_key(self) -> None:
+        self.key = secrets.token_urlsafe(12)
+
+    def refuse(self, refusal: Refusal) -> None:
+        names = (refusal.field, f"{ANSWER_PREFIX}{refusal.field}")
+        self.add_error(next((name for name in names if name in self.fields), None), refusal.message)
+
+    def problems(self) -> list[tuple[str, str, str]]:
+        """For each error: its field's name, that field's label, and the message."""
+        return [
+            (name, str(self[name].label) if name in self.fields else "", str(message))
+            for name, messages in self.errors.items()
+            for message in messages
+        ]
+
+
+def form_of(kind: type[Command]) -> Callable[[F], F]:
+    def register(form: F) -> F:
+        HAND_BUILT[kind] = form
+        return form
+
+    return register

@@ -1,0 +1,221 @@
+"""The busy screens of a Full Thrust table battle."""
+
+from functools import cached_property
+from typing import Any
+
+from django import forms
+
+from campaign.forms.base import ANSWER_PREFIX, CommandForm, form_of
+from campaign.forms.fields import Number, Pick, choice_field
+from campaign.forms.general import distance_field
+from engine.campaign.pickers import on_table
+from engine.core.questions import Option
+from engine.core.refusals import Invalid
+from engine.full_thrust.arcs import BEARINGS
+from engine.full_thrust.beams import FireBeams
+from engine.full_thrust.damage_control import MENDS_ON, DamageControl
+from engine.full_thrust.markup import AdjustSheet
+from engine.full_thrust.orders import WriteOrders
+from engine.full_thrust.sheets import Movement, ShipSheet, sheet_at
+from engine.full_thrust.thresholds import MakeCheck
+from engine.model.units import Unit, UnitKind
+
+
+class ShipForm(CommandForm):
+    @cached_property
+    def sheet(self) -> ShipSheet:
+        return sheet_at(self.state, self.given["ship"])
+
+
+@form_of(FireBeams)
+class FireForm(ShipForm):
+    fields_template = "ft/fire.html"
+    button = "Fire"
+
+    def add_fields(self) -> None:
+        self.fields[f"{ANSWER_PREFIX}range"] = distance_field("Range in MU")
+        bearings = [(option.value, option.value) for option in BEARINGS]
+        self.fields[f"{ANSWER_PREFIX}arc"] = Pick(
+            label="Arc", choices=bearings, initial="F", widget=forms.RadioSelect
+        )
+
+    def aiming(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("target", "answer-range", "answer-arc")]
+
+
+@form_of(MakeCheck)
+class CheckForm(ShipForm):
+    """Takes a string of dice, taps on the systems that failed, or a roll by the server."""
+
+    fields_template = "ft/check_fields.html"
+    button = ""
+
+    @property
+    def takes_dice(self) -> bool:
+        return False  # Its template has dice controls and buttons of its own.
+
+    def assemble(self) -> dict[str, Any]:
+        tapped, rolling = self.cleaned_data["failed"], self.data.get("dice") or "roll" in self.data
+        if (tapped or "held" in self.data) and rolling:
+            raise Invalid("Give the dice or tap what failed, not both.", field="dice")
+        if "held" in self.data and tapped:
+            raise Invalid("Some systems are marked as failed. Use Save for those.")
+        if not (tapped or rolling or "held" in self.data):
+            raise Invalid("Type the dice, tap what failed, or say that all held.", field="dice")
+        return {"failed": None if rolling else tapped}
+
+
+@form_of(WriteOrders)
+class OrdersForm(CommandForm):
+    fields_template = "ft/orders.html"
+    by_hand = ("orders",)
+
+    def add_fields(self) -> None:
+        battle = self.state.battle(self.given["battle"])
+        self.initial["turn"] = battle.turn
+        self.ships = [
+            unit
+            for unit in on_table(self.state, battle)
+            if isinstance(unit.sheet, ShipSheet)
+            and (unit.kind is UnitKind.SHIP or unit.sheet.thrust)
+            and self.seat
+            and (self.seat.is_referee or self.seat.faction == unit.faction)
+        ]
+        for ship in self.ships:
+            sheet = sheet_at(self.state, ship.id)
+            example = "TP2 MD4" if sheet.plan.movement is Movement.VECTOR else "P1+2"
+            attrs = {"placeholder": example, "autocapitalize": "characters", "autocomplete": "off"}
+            self.fields[ship.id] = forms.CharField(
+                label=ship.name,
+                required=False,
+                max_length=80,
+                initial=sheet.turn.order.text if sheet.turn.order else "",
+                show_hidden_initial=True,
+                widget=forms.TextInput(attrs),
+            )
+
+    def assemble(self) -> dict[str, Any]:
+        orders = [
+            {"ship": ship.id, "text": self.cleaned_data[ship.id] or "hold"}
+            for ship in self.ships
+            if ship.id in self.changed_data
+        ]
+        if not orders:
+            raise Invalid("No order was written or changed.")
+        return {"orders": orders}
+
+    def rows(self) -> list[tuple[Unit, forms.BoundField]]:
+        return [(ship, self[ship.id]) for ship in self.ships]
+
+
+@form_of(DamageControl)
+class DamageControlForm(ShipForm):
+    fields_template = "ft/damage_control.html"
+    by_hand = ("details",)
+
+    def add_fields(self) -> None:
+        options = [
+            Option(str(parties), f"{parties}: mends on {needs}+")
+            for parties, needs in MENDS_ON.items()
+            if parties <= max(self.sheet.crew_factors, 1)
+        ]
+        for system in self.sheet.damaged:
+            field = choice_field(
+                options, coerce=int, label=system.title, required=False, initial=None
+            )
+            self.fields[f"parties_{system.number}"] = field
+
+    def assemble(self) -> dict[str, Any]:
+        details = [
+            {"system": system.number, "parties": parties}
+            for system in self.sheet.damaged
+            if (parties := self.cleaned_data[f"parties_{system.number}"])
+        ]
+        if not details:
+            raise Invalid("Send at least one party.")
+        return {"details": details}
+
+
+class MarkFields:
+    """The fields that copy one paper sheet, prefilled with the ship as it stands."""
+
+    def __init__(self, form: CommandForm, sheet: ShipSheet, prefix: str = "") -> None:
+        self.form, self.sheet, self.prefix = form, sheet, prefix
+        totals = [
+            ("hull_lost", "Hull boxes crossed off", sheet.hull_lost, sheet.plan.hull),
+            ("armour_lost", "Armour crossed off", sheet.armour - sheet.armour_left, sheet.armour),
+            *(
+                (
+                    f"shots_{each.number}",
+                    f"Shots left in {each.title}",
+                    sheet.shots_left(each),
+                    most,
+                )
+                for each in sheet.plan.systems
+                if (most := each.shots)
+            ),
+        ]
+        self._totals = [name for name, _, _, most in totals if most]
+        for name, label, now, most in totals:
+            if most:
+                self._add(name, Number(label=f"{label}, of {most}", initial=now, required=False))
+        stages = [
+            (f"{each.number}:{stage}", each, stage)
+            for each in sheet.plan.systems
+            for stage in range(1, each.stages + 1)
+        ]
+        options = [
+            Option(value, each.title + (f", hit {stage}" if each.stages > 1 else ""))
+            for value, each, stage in stages
+        ]
+        out = [value for value, each, stage in stages if stage <= sheet.failed(each)]
+        self._add("failures", choice_field(options, many=True, label="Systems out", required=False))
+        form.fields[prefix + "failures"].initial = out
+
+    @property
+    def totals(self) -> list[forms.BoundField]:
+        return [self.form[self.prefix + name] for name in self._totals]
+
+    @property
+    def failures(self) -> forms.BoundField:
+        return self.form[self.prefix + "failures"]
+
+    def marks(self) -> dict[str, Any]:
+        """Only what was changed, so that a stale page cannot undo someone else's entry."""
+        changed = {
+            name: self.form.cleaned_data[self.prefix + name]
+            for name in (*self._totals, "failures")
+            if self.prefix + name in self.form.changed_data
+        }
+        marks: dict[str, Any] = {
+            name: changed[name] for name in ("hull_lost", "armour_lost") if name in changed
+        }
+        marks["shots_left"] = {
+            int(name.removeprefix("shots_")): left or 0
+            for name, left in changed.items()
+            if name.startswith("shots_")
+        }
+        if "failures" in changed:
+            hit = [value.partition(":")[0] for value in changed["failures"]]
+            numbers = (system.number for system in self.sheet.plan.systems)
+            marks["failures"] = {number: hit.count(str(number)) for number in numbers}
+        return marks
+
+    def _add(self, name: str, field: forms.Field) -> None:
+        field.show_hidden_initial = True
+        self.form.fields[self.prefix + name] = field
+
+
+@form_of(AdjustSheet)
+class AdjustForm(ShipForm):
+    by_hand = ("marks",)
+
+    def add_fields(self) -> None:
+        self.paper = MarkFields(self, self.sheet)
+        self.fields["crew_lost"] = Number(
+            label="Crew factors lost", required=False, help_text="Leave empty to follow the hull."
+        )
+        self.order_fields([name for name in self.fields if name != "reason"])
+
+    def assemble(self) -> dict[str, Any]:
+        return {"marks": self.paper.marks() | {"crew_lost": self.cleaned_data["crew_lost"]}}

@@ -1,0 +1,86 @@
+"""Hand-built forms for the commands that belong to no family."""
+
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from django import forms
+
+from campaign.forms.base import ANSWER_PREFIX, CommandForm, form_of
+from campaign.forms.fields import Number, choice_field
+from engine.campaign.founding import ChangeSettings
+from engine.core.clerk import AnswerQuestion, may_answer
+from engine.core.entries import Play
+from engine.core.questions import Asking, Question
+from engine.core.refusals import Blocked, Forbidden
+from engine.core.rules import SETTINGS, Rule
+
+
+def distance_field(label: str, *, required: bool = True) -> forms.Field:
+    widget = forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off", "size": 6})
+    return forms.CharField(label=label, required=required, widget=widget)
+
+
+@form_of(AnswerQuestion)
+class AnswerForm(CommandForm):
+    fields_template = "do/question.html"
+
+    @cached_property
+    def held(self) -> Play | None:
+        return self.state.waiting.get(self.data.get("play") or self.given.get("play", ""))
+
+    @property
+    def question(self) -> Question | None:
+        return self.held.question if self.held else None
+
+    @property
+    def title(self) -> str:
+        return self.held.command.title if self.held else self.kind.title
+
+    @property
+    def help(self) -> str:
+        return ""
+
+    @property
+    def takes_dice(self) -> bool:
+        return bool(self.question and self.question.asking is Asking.DICE)
+
+    def add_fields(self) -> None:
+        if self.is_bound:
+            return  # The clerk checks it, and knows a double tap from a late answer.
+        if not (self.held and self.question):
+            raise Blocked("That question is no longer waiting for an answer.")
+        if not (self.seat and may_answer(self.held, self.state, self.seat)):
+            raise Forbidden("That question is for another faction or a referee to answer.")
+        self.initial["asked"] = len(self.held.answers)
+        name = ANSWER_PREFIX + self.question.key
+        if self.question.asking is Asking.DISTANCE:
+            self.fields[name] = distance_field("Distance")
+        elif self.question.asking is Asking.CHOICE:
+            options = [option.but(group="") for option in self.question.options]
+            self.fields[name] = choice_field(options, label="Answer")
+
+
+@form_of(ChangeSettings)
+class SettingsForm(CommandForm):
+    fields_template = "do/settings.html"
+    by_hand = ("values",)
+
+    def add_fields(self) -> None:
+        for id, setting in SETTINGS.items():
+            common = {"label": setting.title, "initial": setting.of(self.state)}
+            self.fields[id] = (
+                forms.BooleanField(required=False, **common)
+                if isinstance(setting.default, bool)
+                else Number(min_value=setting.least, max_value=setting.most, **common)
+            )
+            # So that only what this referee changed is sent, whatever another did meanwhile.
+            self.fields[id].show_hidden_initial = True
+
+    def assemble(self) -> dict[str, Any]:
+        return {"values": {id: self.cleaned_data[id] for id in self.changed_data if id in SETTINGS}}
+
+    def by_rule(self) -> list[tuple[Rule, list[forms.BoundField]]]:
+        ordered = sorted(SETTINGS.values(), key=lambda setting: setting.rule.id)
+        groups = groupby(ordered, key=lambda setting: setting.rule)
+        return [(rule, [self[setting.id] for setting in settings]) for rule, settings in groups]

@@ -1,0 +1,1 @@
+"""Readers of users' own files. Each gives the payload of a command, and writes nothing."""

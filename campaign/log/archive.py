@@ -1,0 +1,71 @@
+"""Taking a whole log out, putting one back, and checking either."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from itertools import islice
+from typing import IO
+
+from django.db import transaction
+
+from campaign.log import writer
+from campaign.log.shelf import PAGE, DatabaseShelf
+from campaign.models import Campaign
+from campaign.projections import facts
+from campaign.projections.projector import project
+from engine.core import export
+from engine.core.history import History, ListShelf
+from engine.core.refusals import Unreadable
+from engine.core.verify import Checker, replay
+from engine.model.seats import ALL_SEEING
+
+
+def export_lines(campaign: Campaign) -> Iterator[bytes]:
+    shelf = DatabaseShelf(campaign)
+    seq, head = shelf.head()
+    return export.write(campaign.slug, seq, head, shelf.links(1, seq))
+
+
+@transaction.atomic
+def restore(file: IO[bytes], slug: str | None = None) -> Campaign:
+    source = export.Export(_text_lines(file))
+    campaign = writer.create_campaign(slug or source.header.slug)
+    entries = iter(source)
+    while page := list(islice(entries, PAGE)):
+        writer.store(campaign, page)
+    replay(History(DatabaseShelf(campaign), source.checker.entries))
+    project(campaign)
+    return campaign
+
+
+def verify_file(file: IO[bytes]) -> Checker:
+    """Needs no database."""
+    source = export.Export(_text_lines(file))
+    log = [entry for _, entry in source]
+    replay(History(ListShelf(log), len(log)))
+    return source.checker
+
+
+def verify(campaign: Campaign) -> Checker:
+    shelf, checker = DatabaseShelf(campaign), Checker()
+    seq, _ = shelf.head()
+    for _ in checker.follow(shelf.links(1, seq)):
+        pass
+    state = replay(History(shelf, seq))
+    with transaction.atomic():
+        checkpoint = project(campaign, lock=True)
+        projected = facts.load(campaign, ALL_SEEING)
+    if checkpoint.seq != seq:
+        state = replay(History(shelf, checkpoint.seq))
+    if projected != state:
+        raise Unreadable("The log is sound, but its read models differ from it. Run rebuild.")
+    return checker
+
+
+def _text_lines(file: IO[bytes]) -> Iterator[str]:
+    """Any line ends, and the encodings that a Windows shell redirects into."""
+    start = file.read(2)
+    file.seek(0)
+    encoding = "utf-16" if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+    # A byte that is not text becomes U+FFFD, and its line then fails its hash.
+    return io.TextIOWrapper(file, encoding=encoding, errors="replace")

@@ -1,0 +1,53 @@
+import ipaddress
+import socket
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError, CommandParser
+from waitress.server import create_server
+
+from campaign import accounts, demo, embedded
+from campaign.importers.text import MOST_BYTES
+from campaign.management.base import DecklogCommand
+from campaign.wsgi import application
+
+
+class Command(DecklogCommand):
+    help = "Run the web server and a Celery worker in one process."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="load the demo campaigns first")
+        parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="0.0.0.0 lets other devices on the network in"
+        )
+
+    def handle(self, host: str, port: int, **options: Any) -> None:
+        listener = _listen(host, port)
+        bound, port = listener.getsockname()[:2]
+        if options["demo"]:
+            demo.load_all()
+        if not ipaddress.ip_address(bound).is_loopback:
+            # Phones reach a laptop by whatever address the hall's network gave it.
+            settings.ALLOWED_HOSTS = ["*"]
+        else:
+            settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, bound]
+        server = create_server(
+            application, sockets=[listener], threads=8, max_request_body_size=2 * MOST_BYTES
+        )
+        embedded.start_worker()
+
+        address = f"http://{'127.0.0.1' if bound == '0.0.0.0' else bound}:{port}"
+        self.stdout.write(f"Decklog is at {address}/ with its data in {settings.DATA_FOLDER}")
+        if not accounts.has_host():
+            link = address + accounts.invite(None)
+            self.stdout.write(f"Create the first account with this one-time link:\n{link}")
+        self.stdout.flush()
+        server.run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port))
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Cannot listen on {host} port {port}: {error}. Try --port.") from None

@@ -1,0 +1,42 @@
+"""What ties accounts to seats. None of it is in the log, so none of it is history."""
+
+from django.conf import settings
+from django.db import models
+
+from campaign.models.log import Campaign
+
+
+class Membership(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    seat = models.CharField(max_length=40)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_per_account"),
+            models.UniqueConstraint(fields=["campaign", "seat"], name="one_account_per_seat"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} in seat {self.seat}"
+
+
+class Invitation(models.Model):
+    """A one-time link to a seat or, with no campaign, to the server's first account."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="invitations")
+    seat = models.CharField(max_length=40, blank=True)
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"invitation to {self.seat or 'the first account'}"
+
+
+class ApiToken(models.Model):
+    digest = models.CharField(max_length=64, unique=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="api_tokens")
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"token of {self.user}"

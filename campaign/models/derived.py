@@ -1,0 +1,114 @@
+"""The read models. Workers derive them from the log, and `rebuild` can do so again."""
+
+from django.db import models
+
+from campaign.models.log import Campaign
+
+
+class Checkpoint(models.Model):
+    """How far the read models have come, and the little that a list of campaigns needs."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True)
+    seq = models.PositiveIntegerField(default=0)
+    hash = models.CharField(max_length=64, default="")
+    shape = models.CharField(max_length=64, default="")
+    name = models.CharField(max_length=80, default="")
+    about = models.TextField(default="")
+    public = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.name} at entry {self.seq}"
+
+
+class Fact(models.Model):
+    """A unit, a person or another thing, as it is today and as one audience sees it.
+
+    An audience has a row of its own only where it sees more than the public does.
+    """
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, db_index=False)
+    sight = models.CharField(max_length=40)
+    table = models.CharField(max_length=20)
+    key = models.CharField(max_length=40)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "sight", "table", "key"], name="one_fact")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.key} as seen by {self.sight}"
+
+
+class Line(models.Model):
+    """A play or a revision told as sentences, to one audience.
+
+    A revision never deletes a line. It ends it, and writes any new one at the same place, so the
+    history can be read as it was known at any entry.
+    """
+
+    class Ending(models.TextChoices):
+        STRUCK = "struck"
+        REPLACED = "replaced"
+        CONTINUED = "continued"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, db_index=False)
+    sight = models.CharField(max_length=40)
+    told_more = models.TextField(default="", help_text="The sights that have their own line.")
+    place = models.TextField()
+    anchor = models.PositiveIntegerField()
+    address = models.CharField(max_length=20)
+    play = models.CharField(max_length=20, default="")
+    written = models.PositiveIntegerField()
+    ended = models.PositiveIntegerField(null=True)
+    ending = models.CharField(max_length=10, choices=Ending, default="")
+    day = models.PositiveIntegerField()
+    battle = models.CharField(max_length=40, default="")
+    turn = models.PositiveIntegerField(null=True)
+    seat = models.CharField(max_length=40)
+    acting_for = models.CharField(max_length=40, default="")
+    command = models.CharField(max_length=40)
+    undoable = models.BooleanField(default=False)
+    server_dice = models.BooleanField(default=False)
+    sentences = models.JSONField(help_text="Pairs of a rule id and a sentence.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["campaign", "place", "written"], name="lines_in_order"),
+            models.Index(fields=["campaign", "battle", "place"], name="lines_by_battle"),
+            models.Index(fields=["campaign", "play"], name="lines_by_play"),
+        ]
+
+    def __str__(self) -> str:
+        return f"line {self.address}"
+
+
+class Mention(models.Model):
+    """Says that a line names a thing, which makes it part of that thing's record."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, db_index=False)
+    subject = models.CharField(max_length=40)
+    line = models.ForeignKey(Line, models.DO_NOTHING)
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "subject", "line"], name="mentions")]
+
+    def __str__(self) -> str:
+        return f"mention of {self.subject}"
+
+
+class Snapshot(models.Model):
+    """The state after entry `seq`, as known at entry `known`."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, db_index=False)
+    seq = models.PositiveIntegerField()
+    known = models.PositiveIntegerField()
+    shape = models.CharField(max_length=64)
+    packed = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "seq", "known"], name="snapshots")]
+
+    def __str__(self) -> str:
+        return f"snapshot at entry {self.seq}"

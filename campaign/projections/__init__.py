@@ -1,0 +1,1 @@
+"""Replays the log through the engine into the read models."""

@@ -1,0 +1,82 @@
+"""The history as sentences, and which ships and people each one mentions."""
+
+from django.db.models import QuerySet
+
+from campaign.models import Campaign, Line, Mention
+from engine.core.entries import Entry, Place, Play, address_of, sort_key
+from engine.core.sentences import mentions
+from engine.core.state import State
+from engine.core.telling import Told, tell, tell_entry
+from engine.core.view import sights, view_play
+from engine.model.seats import PUBLIC, Sight
+
+
+class LineWriter:
+    """Collects lines, so that a long run of entries is stored in a few statements."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self._unsaved: list[Line] = []
+
+    def add_play(self, entry: Entry, place: Place, play: Play, state: State) -> None:
+        """`state` is the one just after the play."""
+        if play.id != address_of(place):
+            earlier = self._live().filter(play=play.id, place__lt=sort_key(place))
+            earlier.update(ended=entry.seq, ending=Line.Ending.CONTINUED)
+        public = view_play(play, PUBLIC)
+        versions = {sight: view_play(play, sight) for sight in sights(state) if public != play}
+        privileged = [sight for sight, seen in versions.items() if seen != public]
+        for sight in [PUBLIC, *privileged]:
+            seen = versions.get(sight, public)
+            line = self._line(entry, place, sight, tell(play, sight, state.name_of))
+            line.told_more = f" {' '.join(privileged)} " if privileged and sight == PUBLIC else ""
+            line.play, line.seat, line.acting_for = play.id, play.seat, play.acting_for or ""
+            line.day, line.battle, line.turn = play.day, play.battle or "", play.turn
+            line.command, line.undoable = seen.command.type_name(), seen.command.revisable
+            line.server_dice = any(answer.draw for answer in seen.answers)
+
+    def end_changed(self, entry: Entry) -> None:
+        assert entry.revision
+        for change in entry.revision.changes:
+            ending = Line.Ending.REPLACED if change.play else Line.Ending.STRUCK
+            self._live().filter(place=sort_key(change.place)).update(ended=entry.seq, ending=ending)
+
+    def add_revision(self, entry: Entry, state: State) -> None:
+        """Tells of the revision itself. It joins a battle's log if it touches nothing else."""
+        assert entry.revision
+        self.save()
+        places = [sort_key(change.place) for change in entry.revision.changes]
+        touched = Line.objects.filter(campaign=self.campaign, place__range=(places[0], places[-1]))
+        battles = {
+            battle for place, battle in touched.values_list("place", "battle") if place in places
+        }
+        line = self._line(entry, (entry.seq,), PUBLIC, tell_entry(entry, PUBLIC, state.name_of))
+        line.seat, line.day = entry.seat, state.campaign.day
+        line.command = entry.revision.command.type_name()
+        if len(battles) == 1 and (battle := state.battles.get(battles.pop())) and not battle.closed:
+            line.battle, line.turn = battle.id, battle.turn
+
+    def save(self) -> None:
+        lines, self._unsaved = Line.objects.bulk_create(self._unsaved), []
+        Mention.objects.bulk_create(
+            Mention(campaign=self.campaign, line=line, subject=subject)
+            for line in lines
+            for subject in mentions("".join(text for _, text in line.sentences))
+        )
+
+    def _line(self, entry: Entry, place: Place, sight: Sight, sentences: list[Told]) -> Line:
+        line = Line(
+            campaign=self.campaign,
+            sight=sight,
+            place=sort_key(place),
+            anchor=place[0],
+            address=address_of(place),
+            written=entry.seq,
+            sentences=sentences,
+        )
+        self._unsaved.append(line)
+        return line
+
+    def _live(self) -> QuerySet[Line]:
+        self.save()
+        return Line.objects.filter(campaign=self.campaign, ended=None)

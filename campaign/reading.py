@@ -1,0 +1,173 @@
+"""Reading a campaign, always for one viewer. Pages and the API get at it through nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import Q, QuerySet
+
+from campaign.log.shelf import DatabaseShelf
+from campaign.models import Campaign, Checkpoint, Line, Membership
+from campaign.projections import facts
+from campaign.projections.projector import lagging, project
+from engine.campaign.published import publish
+from engine.core.codec import decode, digest
+from engine.core.entries import Entry
+from engine.core.history import History
+from engine.core.menu import Menu
+from engine.core.refusals import Invalid
+from engine.core.state import TABLES, State
+from engine.core.view import view, view_entry
+from engine.model.ids import Id, birth_order
+from engine.model.seats import ALL_SEEING, PUBLIC, Role, Seat, Sight
+
+
+class NoAccess(Exception):
+    """The campaign is private, or does not exist. A stranger is not told which."""
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A point in the past: with later corrections applied, or as it was known then."""
+
+    seq: int
+    as_known: bool = False
+
+    @classmethod
+    def parse(cls, at: str | None, how: str | None) -> Moment | None:
+        if how not in (None, "", "known", "corrected"):
+            raise Invalid("“as” is either “known” or “corrected”.", field="as")
+        if not at:
+            return None
+        if not (at.isascii() and at.isdigit() and len(at) < 10):
+            raise Invalid(f"“{at}” is not the number of an entry.", field="at")
+        return cls(int(at), how == "known")
+
+    @property
+    def query(self) -> str:
+        return urlencode({"at": self.seq} | ({"as": "known"} if self.as_known else {}))
+
+
+@dataclass(frozen=True)
+class SeenEntry:
+    entry: Entry
+    hash: str
+    digest: str
+    """What the entry adds to the chain. It can be checked without being able to read the entry."""
+
+
+class Reader:
+    def __init__(
+        self,
+        campaign: Campaign,
+        seat: Id | None,
+        moment: Moment | None = None,
+        *,
+        host: bool = False,
+    ) -> None:
+        """`host` is for the command line, which has the database and so sees everything."""
+        self.campaign, self.moment = campaign, moment
+        # Catching up here is what lets everyone see their own write at once.
+        self.checkpoint = project(campaign)
+        self.head = self.checkpoint.seq
+        self.seat = facts.live_seat(campaign, seat)
+        if not (self.seat or host or self.checkpoint.public):
+            raise NoAccess
+        self.sight: Sight = ALL_SEEING if host else self.seat.sight if self.seat else PUBLIC
+        if moment and not 1 <= moment.seq <= self.head:
+            raise Invalid(f"There is no entry {moment.seq}: the log runs from 1 to {self.head}.")
+        self.last = moment.seq if moment else self.head
+        self.known = self.last if moment and moment.as_known else self.head
+
+    @classmethod
+    def for_user(
+        cls, slug: str, user: User | AnonymousUser, moment: Moment | None = None
+    ) -> Reader:
+        campaign = Campaign.objects.filter(slug=slug).first()
+        if campaign is None:
+            raise NoAccess
+        seats = Membership.objects.filter(campaign=campaign, user_id=user.pk or 0)
+        return cls(campaign, seats.values_list("seat", flat=True).first(), moment)
+
+    def caught_up(self) -> Reader:
+        """The same eyes on the log as it is now, even if what was just written ended the seat."""
+        fresh = Reader(self.campaign, None, host=True)
+        fresh.seat, fresh.sight = self.seat, self.sight
+        return fresh
+
+    @property
+    def actor(self) -> Seat | None:
+        """The seat, if it can write. Nobody writes from a page of the past."""
+        can_write = self.seat and self.seat.role is not Role.SPECTATOR and not self.moment
+        return self.seat if can_write else None
+
+    @property
+    def referees(self) -> bool:
+        return bool(self.actor and self.actor.is_referee)
+
+    @cached_property
+    def state(self) -> State:
+        if self.moment:
+            past = History(DatabaseShelf(self.campaign), self.known).state(self.last)
+            return _in_order(view(past, self.sight))
+        return _in_order(facts.load(self.campaign, self.sight))
+
+    @cached_property
+    def menu(self) -> Menu:
+        return Menu(self.state, self.actor)
+
+    def published(self) -> dict[str, Any]:
+        return {"seq": self.last} | publish(self.state)
+
+    def lines(self) -> QuerySet[Line]:
+        """The history up to this moment, oldest first, struck lines included."""
+        mine = Q(sight=self.sight) | (Q(sight=PUBLIC) & ~Q(told_more__contains=f" {self.sight} "))
+        lines = Line.objects.filter(mine, campaign=self.campaign, written__lte=self.known)
+        if self.moment:
+            lines = lines.filter(place__lt=f"{self.last + 1:09}")
+        went_on = Q(ending=Line.Ending.CONTINUED, ended__lte=self.known)
+        if self.last < self.known:
+            went_on &= Q(ended__lte=self.last)
+        return lines.exclude(went_on).order_by("place", "written")
+
+    def standing_lines(self) -> QuerySet[Line]:
+        """The history in force, with nothing struck."""
+        ended = Q(ended__lte=self.known) & ~Q(ending=Line.Ending.CONTINUED)
+        return self.lines().exclude(ended)
+
+    def entries(self, first: int, last: int) -> Iterator[SeenEntry]:
+        for link in DatabaseShelf(self.campaign).links(first, min(last, self.head)):
+            entry = view_entry(decode(link.text), self.sight)
+            yield SeenEntry(entry, link.hash, digest(link.salt, link.text))
+
+    def entry(self, seq: int) -> SeenEntry | None:
+        return next(self.entries(seq, seq), None)
+
+
+def listing(user: User | AnonymousUser) -> list[tuple[Checkpoint, Seat | None]]:
+    """The campaigns that someone can open, with their seat in each."""
+    for campaign in lagging(Campaign.objects.all()):
+        project(campaign)
+    held = dict(Membership.objects.filter(user_id=user.pk or 0).values_list("campaign", "seat"))
+    found = []
+    for each in Checkpoint.objects.filter(Q(public=True) | Q(pk__in=held)).select_related(
+        "campaign"
+    ):
+        seat = facts.live_seat(each.campaign, held.get(each.pk))
+        if seat or each.public:
+            found.append((each, seat))
+    return sorted(found, key=lambda pair: (pair[1] is None, pair[0].name.casefold()))
+
+
+def _in_order(state: State) -> State:
+    tables = {name: getattr(state, name) for name in TABLES}
+    ordered = {
+        name: {id: table[id] for id in sorted(table, key=birth_order)}
+        for name, table in tables.items()
+    }
+    return State(state.campaign, **ordered)

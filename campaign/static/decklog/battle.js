@@ -1,0 +1,52 @@
+// The game-night screen redraws itself in place: after a save, and when another phone writes.
+
+let openUnit = null;
+
+const isTyping = (battle) =>
+  [...battle.querySelectorAll("details[open] input:not([type=hidden])")].some((input) =>
+    input.type === "checkbox" ? input.checked : input.value !== "",
+  );
+
+function focusFirstField(unit) {
+  unit.querySelector("[inputmode]")?.focus({ preventScroll: true });
+}
+
+// Tapping a ship puts the cursor in its damage field, within the tap, or a phone shows no keypad.
+// The ship stays under the finger when the one above it folds away.
+document.addEventListener("click", (event) => {
+  const unit = event.target.closest(".order-of-battle summary")?.parentElement;
+  if (!unit || unit.open) return;
+  event.preventDefault();
+  const before = unit.getBoundingClientRect().top;
+  unit.open = true;
+  scrollBy(0, unit.getBoundingClientRect().top - before);
+  focusFirstField(unit);
+  unit.querySelector("form")?.scrollIntoView({ block: "nearest" });
+});
+
+document.addEventListener("htmx:beforeSwap", (event) => {
+  const { target, requestConfig, xhr } = event.detail;
+  if (target.id !== "battle" || xhr.status !== 200) return;
+  const polled = requestConfig.elt.id === "poll";
+  if (polled && (isTyping(target) || target.querySelector("[aria-busy], .problem"))) {
+    event.detail.shouldSwap = false;
+  } else if (!xhr.responseText.includes('id="battle"')) {
+    event.detail.shouldSwap = false;
+    location.reload();
+  } else {
+    const unit = target.querySelector(".order-of-battle > [open]");
+    openUnit = { id: unit?.id, focused: polled && unit?.contains(document.activeElement), scrollY };
+    document.querySelectorAll("main > .notice").forEach((notice) => (notice.hidden = !polled || notice.hidden));
+  }
+});
+
+document.addEventListener("htmx:afterSwap", () => {
+  if (!openUnit) return;
+  const unit = openUnit.id && document.getElementById(openUnit.id);
+  if (unit) unit.open = true;
+  scrollTo(0, openUnit.scrollY);
+  if (unit && (openUnit.focused || unit.querySelector(".check"))) focusFirstField(unit);
+  openUnit = null;
+});
+
+document.querySelector(".order-of-battle > [open]")?.scrollIntoView({ block: "nearest" });

@@ -1,0 +1,37 @@
+"""Celery's work. A message is only a wake-up: what is left to do is in the database."""
+
+import logging
+
+from celery import Task
+from django.conf import settings
+
+from campaign.celery import app
+from campaign.models import Campaign
+from campaign.projections import projector
+
+logger = logging.getLogger(__name__)
+embedded_worker_running = False
+
+
+@app.task
+def project(campaign_id: int) -> None:
+    projector.project(Campaign.objects.get(pk=campaign_id))
+
+
+@app.task
+def catch_up() -> None:
+    """Makes up for lost messages. Each campaign gets its own task, so none can stall another."""
+    for campaign in projector.lagging(Campaign.objects.all()):
+        project.delay(campaign.pk)
+
+
+def wake(campaign_id: int) -> None:
+    if settings.REDIS_URL or embedded_worker_running:
+        send(project, campaign_id)
+
+
+def send(task: "Task[..., None]", *arguments: int) -> None:
+    try:
+        task.delay(*arguments)
+    except Exception as error:  # The entry is safe, and the next read or catch-up projects it.
+        logger.warning("Could not wake a worker: %s", error)

@@ -1,0 +1,168 @@
+"""Tags for links, sentences and menus. They read the page's `reader` from the context."""
+
+import datetime
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from django import template
+from django.template import Context
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from campaign import links
+from campaign.models import Line
+from campaign.reading import Reader
+from engine.core import sentences
+from engine.core.clerk import may_answer
+from engine.core.entries import Play
+from engine.core.events import Event
+from engine.core.fields import fields_of
+from engine.core.rules import RULES, SettingValue, shown
+from engine.core.telling import Told
+from engine.model.ids import Id
+
+register = template.Library()
+SENTENCES_IN_VIEW = 12
+
+
+@register.simple_tag(takes_context=True)
+def page_url(context: Context, name: str, *args: object, **query: object) -> str:
+    return links.page_url(context["reader"], name, *args, **query)
+
+
+@register.simple_tag(takes_context=True)
+def thing_url(context: Context, id: Id, **query: object) -> str:
+    return links.thing_url(context["reader"], id, **query)
+
+
+@register.simple_tag(takes_context=True)
+def do_url(context: Context, name: str, **query: object) -> str:
+    """A command's form. When it is saved, the user comes back to `here` or to this page."""
+    here = context.get("here") or context["request"].path
+    return links.command_url(context["reader"], name, **({"next": here} | query))
+
+
+@register.simple_tag(takes_context=True)
+def ref(context: Context, id: Id | None) -> SafeString:
+    return _linked(context["reader"], sentences.link(id)) if id else SafeString("")
+
+
+@register.simple_tag(takes_context=True)
+def name_of(context: Context, id: Id | None) -> str:
+    return (id and context["reader"].state.name_of(id)) or ""
+
+
+@register.simple_tag(takes_context=True)
+def colour(context: Context, faction: Id) -> str:
+    return f"colour-{context['reader'].state.factions[faction].colour}"
+
+
+@register.simple_tag(takes_context=True)
+def date(context: Context, day: int) -> str:
+    shown: datetime.date = context["reader"].state.campaign.date(day)
+    return f"{shown.day} {shown:%B} {shown.year}"
+
+
+@register.simple_tag(takes_context=True)
+def said(context: Context, told: Told) -> SafeString:
+    """A sentence, with links to what it names and to the rule behind it."""
+    rule, text = told
+    return format_html(
+        '<span class="said">{}'
+        '<a class="cite" href="/rules/#{}" title="{}" aria-label="Rule: {}">§</a></span>',
+        _linked(context["reader"], text),
+        rule,
+        *[RULES[rule].title if rule in RULES else rule] * 2,
+    )
+
+
+@register.filter
+def told(event: Event) -> Told:
+    return event.rule, event.says()
+
+
+@register.filter
+def in_words(value: SettingValue) -> str:
+    return shown(value)
+
+
+@register.simple_tag(takes_context=True)
+def gist(context: Context, line: Line) -> str:
+    name_of = context["reader"].state.name_of
+    return sentences.plain(line.sentences[0][1], name_of) if line.sentences else "a sealed entry"
+
+
+@register.simple_tag(takes_context=True)
+def form_keys(context: Context) -> SafeString:
+    """The CSRF token, and a key that makes a double tap count once."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="key" value="{}">',
+        context["csrf_token"],
+        context["form"].key if hasattr(context.get("form"), "key") else secrets.token_urlsafe(12),
+    )
+
+
+@register.simple_tag(takes_context=True)
+def can_answer(context: Context, play: Play) -> bool:
+    reader: Reader = context["reader"]
+    return bool(reader.actor and may_answer(play, reader.state, reader.actor))
+
+
+@register.inclusion_tag("parts/menu.html", takes_context=True)
+def menu(context: Context, id: Id, leave_out: str = "") -> dict[str, Any]:
+    """Everything that the reader can do now about one thing."""
+    reader: Reader = context["reader"]
+    return {
+        "items": [
+            (kind.title, do_url(context, kind.type_name(), **{fields_of(kind)[0].name: id}))
+            for kind in reader.menu.about(id)
+            if kind.type_name() not in leave_out.split()
+        ]
+    }
+
+
+@dataclass
+class ToldLine:
+    line: Line
+    first: list[Told]
+    rest: list[Told]
+    struck: bool
+
+
+@register.inclusion_tag("parts/lines.html", takes_context=True)
+def log_lines(
+    context: Context, lines: Iterable[Line], about: Id = "", headings: str = "battle turn"
+) -> dict[str, Any]:
+    """Lines under their battle or date, and their turn. `about` keeps only one thing's part."""
+    reader: Reader = context["reader"]
+
+    def retell(line: Line) -> ToldLine:
+        kept = [
+            each for each in line.sentences if not about or about in sentences.mentions(each[1])
+        ]
+        ended = line.ended is not None and line.ended <= reader.known
+        struck = ended and line.ending != Line.Ending.CONTINUED
+        return ToldLine(line, kept[:SENTENCES_IN_VIEW], kept[SENTENCES_IN_VIEW:], struck)
+
+    chapters = []
+    for _, same in groupby(lines, key=lambda line: line.battle or line.day):
+        turns = [
+            (turn, list(map(retell, own))) for turn, own in groupby(same, lambda line: line.turn)
+        ]
+        chapters.append((turns[0][1][0].line, turns))
+    return {"reader": reader, "chapters": chapters, "headings": headings.split()}
+
+
+def _linked(reader: Reader, sentence: str) -> SafeString:
+    return mark_safe(
+        "".join(
+            format_html('<a href="{}">{}</a>', links.thing_url(reader, id), text)
+            if id
+            else escape(text)
+            for text, id in sentences.pieces(sentence, reader.state.name_of)
+        )
+    )

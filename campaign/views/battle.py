@@ -1,0 +1,101 @@
+"""The game-night screen while a battle is open, and its record once it is closed."""
+
+from dataclasses import dataclass
+
+from django.http import HttpRequest, HttpResponse
+
+from campaign.links import thing_url
+from campaign.models import Line
+from campaign.reading import Reader
+from campaign.views.access import page
+from campaign.views.paging import latest, stretch
+from engine.campaign.pilots import fates_owed, flying
+from engine.core.commands import may_act_on
+from engine.core.undo import Undo
+from engine.model.battles import Battle
+from engine.model.people import Person
+from engine.model.units import Unit
+
+RECENT_LINES = 12
+
+
+@dataclass
+class Row:
+    unit: Unit
+    pilots: list[Person]
+    out: str
+    """Why it is out of the fight, if it is."""
+    mine: bool
+    here: str
+
+
+def battle_page(request: HttpRequest, reader: Reader, battle: Battle) -> HttpResponse:
+    if request.GET.get("since") == str(reader.head):
+        return HttpResponse(status=204)
+    lines = reader.lines().filter(battle=battle.id)
+    if battle.closed or "after" in request.GET or "before" in request.GET:
+        whole = stretch(request, lines, from_start=True)
+        sides = [
+            (
+                faction,
+                [
+                    reader.state.units[id]
+                    for id in battle.units
+                    if faction in reader.state.owners(id)
+                ],
+            )
+            for faction in battle.factions
+        ]
+        return page(
+            request, reader, "battle/record.html", battle=battle, stretch=whole, sides=sides
+        )
+    recent = latest(lines, RECENT_LINES)
+    return page(
+        request,
+        reader,
+        "battle/table.html",
+        battle=battle,
+        rows=_rows(reader, battle),
+        opened=request.GET.get("open"),
+        questions=[play for play in reader.state.waiting.values() if play.battle == battle.id],
+        fates=len(fates_owed(battle)),
+        takes_part=reader.actor and may_act_on(battle.id, reader.actor, reader.state),
+        recent=recent[::-1],
+        undo=_undoable(reader, battle),
+        redo=_redoable(reader, recent),
+    )
+
+
+def _rows(reader: Reader, battle: Battle) -> list[Row]:
+    state, rows = reader.state, []
+    for unit in map(state.unit, battle.units):
+        pilots = flying(state, unit) if unit.craft else []
+        out = ""
+        if not unit.in_service:
+            out = unit.status
+        elif unit.id in battle.withdrawn:
+            out = "left the table"
+        elif unit.craft and not pilots:
+            out = "all down"
+        mine = bool(reader.actor and may_act_on(unit.id, reader.actor, state))
+        rows.append(Row(unit, pilots, out, mine, thing_url(reader, battle.id, open=unit.id)))
+    return sorted(
+        rows, key=lambda row: (bool(row.out), not row.mine, battle.factions.index(row.unit.faction))
+    )
+
+
+def _undoable(reader: Reader, battle: Battle) -> Line | None:
+    if not reader.actor:
+        return None
+    lines = reader.standing_lines().filter(battle=battle.id, undoable=True)
+    if reader.actor.is_referee:
+        return lines.last()
+    own = lines.filter(seat=reader.actor.id).last()
+    return own if own and not own.server_dice else None
+
+
+def _redoable(reader: Reader, recent: list[Line]) -> Line | None:
+    last, actor = recent[-1] if recent else None, reader.actor
+    if last and actor and last.command == Undo.type_name():
+        return last if actor.is_referee or last.seat == actor.id else None
+    return None

@@ -1,0 +1,53 @@
+"""The pages outside any campaign."""
+
+from itertools import groupby
+
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from campaign import accounts, reading
+from campaign.forms import CommandForm
+from engine.campaign.founding import Found
+from engine.core.refusals import Refusal
+from engine.core.rules import RULES
+from engine.core.state import State
+
+CHAPTERS = {
+    "campaign": "The campaign",
+    "pilot": "Pilots",
+    "fuel": "Fuel",
+    "ft": "Full Thrust",
+    "log": "The log",
+}
+
+
+def front(request: HttpRequest) -> HttpResponse:
+    return render(request, "front.html", {"campaigns": reading.listing(request.user)})
+
+
+@login_required
+def new_campaign(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
+    given = {"referee": request.user.username[:80]}
+    form = CommandForm(Found, State(), None, given, request.POST or None)
+    if form.is_valid():
+        try:
+            command = form.command()
+            assert isinstance(command, Found)
+            return redirect("dashboard", accounts.found_campaign(request.user, command).slug)
+        except Refusal as refusal:
+            form.refuse(refusal)
+    return render(request, "new.html", {"form": form}, status=400 if form.is_bound else 200)
+
+
+def rules(request: HttpRequest) -> HttpResponse:
+    def chapter(id: str) -> str:
+        return id.partition(".")[0]
+
+    ordered = sorted(RULES, key=lambda id: (list(CHAPTERS).index(chapter(id)), RULES[id].title))
+    chapters = [
+        (key, CHAPTERS[key], [RULES[id] for id in ids]) for key, ids in groupby(ordered, chapter)
+    ]
+    return render(request, "rules.html", {"chapters": chapters})
