@@ -96,7 +96,7 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 
 # A message is only a wake-up, so losing one is better than keeping a player waiting.
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"max_retries": 0, "socket_timeout": 0.5, "socket_connect_timeout": 0.5}
     if REDIS_URL

@@ -212,13 +212,13 @@ def _submit(request: Request, reader: Reader, seat: Seat, sent: Command, reply: 
 def _log_entry(reader: Reader, seen: SeenEntry) -> shapes.LogEntry:
     play, name_of = seen.entry.play, reader.state.name_of
     told = tell_entry(seen.entry, reader.sight, name_of)
-    named = dict.fromkeys(id for _, text in told for id in sorted(mentions(text)))
+    named = dict.fromkeys(id for each in told for id in sorted(mentions(each.text)))
     return shapes.LogEntry(
         seq=seen.entry.seq,
         hash=seen.hash,
         digest=seen.digest,
         entry=seen.entry,
-        sentences=[shapes.Sentence(rule, plain(text, name_of)) for rule, text in told],
+        sentences=[shapes.Sentence(each.rule, plain(each.text, name_of)) for each in told],
         made=[id for id in named if play and made_by(id) == play.id],
         question=play.question if play else None,
     )

@@ -22,12 +22,12 @@ class Engagement:
             self.director.do("ft.orders", battle=self.id, orders=written)
 
     def fire(self, ship: str, target: str, range_mu: int, arc: str = "F", dice: str = "") -> None:
-        ids = {"ship": self.director.id(ship), "target": self.director.id(target)}
+        ids: dict[str, Any] = {"ship": self.director.id(ship), "target": self.director.id(target)}
         self.director.do("ft.fire", **ids, answers={"range": str(range_mu), "arc": arc}, dice=dice)
         self._check(target)
 
     def launch(self, ship: str, weapon: int, target: str, points: int) -> None:
-        ids = {"ship": self.director.id(ship), "target": self.director.id(target)}
+        ids: dict[str, Any] = {"ship": self.director.id(ship), "target": self.director.id(target)}
         self.director.do(
             "ft.fire-other", **ids, weapon=weapon, points=points, piercing="semi-piercing"
         )

@@ -109,6 +109,5 @@ def choice_field(
             choices.insert(0, ("", "None"))
         elif len(options) > FEW_CHOICES:
             choices.insert(0, ("", "Choose…"))
-    few = len(options) <= FEW_CHOICES and len(groups) <= 1
-    widget = forms.RadioSelect if few else forms.Select
+    widget = forms.RadioSelect if len(options) <= FEW_CHOICES else forms.Select
     return Pick(choices=choices, coerce=coerce, empty_value=None, widget=widget, **common)

@@ -73,7 +73,7 @@ class _Ship(Struct):
     points: Annotated[int, Meta(ge=0)] = 0
     civilian: bool = False
     orientation: Literal["alpha", "beta"] = "alpha"
-    armour: list[tuple[Count, Count] | Count] = []
+    armour: list[Annotated[list[Count], Meta(min_length=2, max_length=2)] | Count] = []
     systems: list[_System] = []
     weapons: list[_System] = []
     ordnance: list[_System] = []
@@ -126,7 +126,7 @@ def _read_ship(number: int, data: object) -> dict[str, Any]:
 
 def _design(ship: _Ship) -> dict[str, Any]:
     magazines = [each.id for each in ship.systems if each.name in MAGAZINES]
-    layers = [(each, 0) if isinstance(each, int) else each for each in reversed(ship.armour)]
+    layers = [[each, 0] if isinstance(each, int) else each for each in reversed(ship.armour)]
     return {
         "name": (ship.name or "").strip() or (ship.type or "").strip() or "Unnamed",
         "type": ship.type or "",

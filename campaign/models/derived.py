@@ -71,7 +71,7 @@ class Line(models.Model):
     command = models.CharField(max_length=40)
     undoable = models.BooleanField(default=False)
     server_dice = models.BooleanField(default=False)
-    sentences = models.JSONField(help_text="Pairs of a rule id and a sentence.")
+    sentences = models.JSONField(help_text="Each is a rule id, a text and a weight.")
 
     class Meta:
         indexes = [

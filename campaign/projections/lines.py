@@ -61,7 +61,7 @@ class LineWriter:
         Mention.objects.bulk_create(
             Mention(campaign=self.campaign, line=line, subject=subject)
             for line in lines
-            for subject in mentions("".join(text for _, text in line.sentences))
+            for subject in mentions("".join(told.text for told in line.sentences))
         )
 
     def _line(self, entry: Entry, place: Place, sight: Sight, sentences: list[Told]) -> Line:

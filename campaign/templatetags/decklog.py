@@ -9,7 +9,7 @@ from typing import Any
 
 from django import template
 from django.template import Context
-from django.utils.html import escape, format_html
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign import links
@@ -18,14 +18,13 @@ from campaign.reading import Reader
 from engine.core import sentences
 from engine.core.clerk import may_answer
 from engine.core.entries import Play
-from engine.core.events import Event
 from engine.core.fields import fields_of
 from engine.core.rules import RULES, SettingValue, shown
-from engine.core.telling import Told
+from engine.core.telling import Told, tell_event
 from engine.model.ids import Id
 
 register = template.Library()
-SENTENCES_IN_VIEW = 12
+SENTENCES_IN_VIEW = 8
 
 
 @register.simple_tag(takes_context=True)
@@ -47,7 +46,7 @@ def do_url(context: Context, name: str, **query: object) -> str:
 
 @register.simple_tag(takes_context=True)
 def ref(context: Context, id: Id | None) -> SafeString:
-    return _linked(context["reader"], sentences.link(id)) if id else SafeString("")
+    return _linked(context["reader"], sentences.link(id), set()) if id else SafeString("")
 
 
 @register.simple_tag(takes_context=True)
@@ -67,21 +66,30 @@ def date(context: Context, day: int) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def said(context: Context, told: Told) -> SafeString:
-    """A sentence, with links to what it names and to the rule behind it."""
-    rule, text = told
-    return format_html(
-        '<span class="said">{}'
-        '<a class="cite" href="/rules/#{}" title="{}" aria-label="Rule: {}">§</a></span>',
-        _linked(context["reader"], text),
-        rule,
-        *[RULES[rule].title if rule in RULES else rule] * 2,
+def said(context: Context, passage: Iterable[Told]) -> SafeString:
+    """Sentences, each with a link to its rule. A thing is linked when it is first named."""
+    reader, linked = context["reader"], set[Id]()
+    return format_html_join(
+        " ",
+        '<span class="said {3}">{0}'
+        '<a class="cite" href="/rules/#{1}" title="{2}" aria-label="Rule: {2}">§</a></span>',
+        (
+            (
+                _linked(reader, text, linked),
+                rule,
+                RULES[rule].title if rule in RULES else rule,
+                weight,
+            )
+            for rule, text, weight in passage
+        ),
     )
 
 
-@register.filter
-def told(event: Event) -> Told:
-    return event.rule, event.says()
+@register.simple_tag(takes_context=True)
+def said_so_far(context: Context, play: Play) -> SafeString:
+    return said(
+        context, [tell_event(each, context["reader"].state.name_of) for each in play.events]
+    )
 
 
 @register.filter
@@ -146,7 +154,8 @@ def log_lines(
         ]
         ended = line.ended is not None and line.ended <= reader.known
         struck = ended and line.ending != Line.Ending.CONTINUED
-        return ToldLine(line, kept[:SENTENCES_IN_VIEW], kept[SENTENCES_IN_VIEW:], struck)
+        cut = len(kept) if len(kept) <= 2 * SENTENCES_IN_VIEW else SENTENCES_IN_VIEW
+        return ToldLine(line, kept[:cut], kept[cut:], struck)
 
     chapters = []
     for _, same in groupby(lines, key=lambda line: line.battle or line.day):
@@ -157,12 +166,12 @@ def log_lines(
     return {"reader": reader, "chapters": chapters, "headings": headings.split()}
 
 
-def _linked(reader: Reader, sentence: str) -> SafeString:
-    return mark_safe(
-        "".join(
-            format_html('<a href="{}">{}</a>', links.thing_url(reader, id), text)
-            if id
-            else escape(text)
-            for text, id in sentences.pieces(sentence, reader.state.name_of)
-        )
-    )
+def _linked(reader: Reader, sentence: str, linked: set[Id]) -> SafeString:
+    parts = []
+    for text, id in sentences.pieces(sentence, reader.state.name_of):
+        if id and id not in linked:
+            linked.add(id)
+            parts.append(format_html('<a href="{}">{}</a>', links.thing_url(reader, id), text))
+        else:
+            parts.append(escape(text))
+    return mark_safe("".join(parts))

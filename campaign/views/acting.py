@@ -123,7 +123,7 @@ def _done(request: HttpRequest, reader: Reader, entry: Entry) -> HttpResponse:
 
 def _leave_notice(request: HttpRequest, reader: Reader, entry: Entry) -> None:
     told = tell_entry(entry, reader.sight, reader.state.name_of)
-    text = " ".join(plain(each, reader.state.name_of) for _, each in told[:LONGEST_NOTICE])
+    text = " ".join(plain(each.text, reader.state.name_of) for each in told[:LONGEST_NOTICE])
     undoable = entry.play and entry.play.command.revisable
     tags = f"{reader.campaign.slug} {entry.seq}" if undoable else ""
     messages.success(request, text + " …" * (len(told) > LONGEST_NOTICE) or "Saved.", tags)

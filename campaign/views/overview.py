@@ -27,12 +27,13 @@ class Strength:
     lost: int
     craft: int
     dry: int
-    people: Counter[str]
+    people: list[tuple[str, int]]
 
 
 def strength_of(state: State, faction: Faction) -> Strength:
     units = [unit for unit in state.units.values() if unit.faction == faction.id]
     serving = [unit for unit in units if unit.in_service]
+    people = [person for person in state.people.values() if person.faction == faction.id]
     return Strength(
         faction=faction,
         ships=sum(unit.kind is UnitKind.SHIP for unit in serving),
@@ -40,7 +41,7 @@ def strength_of(state: State, faction: Faction) -> Strength:
         lost=sum(unit.is_lost for unit in units),
         craft=sum(unit.craft.ready for unit in serving if unit.craft),
         dry=sum(unit.out_of_fuel for unit in serving),
-        people=Counter(each.status for each in state.people.values() if each.faction == faction.id),
+        people=Counter(person.status for person in people).most_common(),
     )
 
 

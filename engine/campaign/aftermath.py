@@ -13,7 +13,7 @@ from engine.campaign.pickers import BattleId, factions, on_table
 from engine.campaign.pilots import fates_owed, roll_fates
 from engine.campaign.wounds import admit, set_standing
 from engine.core.commands import Command
-from engine.core.events import PersonEvent, PublicEvent, UnitEvent
+from engine.core.events import PersonEvent, PublicEvent, UnitEvent, Weight
 from engine.core.fields import Given, pick
 from engine.core.refusals import Invalid
 from engine.core.rules import rule
@@ -61,6 +61,9 @@ class Captured(PersonEvent, tag="person.captured/1"):
     def evolve(self, state: State) -> None:
         set_standing(state, self.person, Standing.CAPTURED, captor=self.by)
 
+    def weight(self) -> Weight:
+        return Weight.NEWS
+
     def says(self) -> str:
         return f"{link(self.person)} is taken prisoner by {link(self.by)}."
 
@@ -68,6 +71,9 @@ class Captured(PersonEvent, tag="person.captured/1"):
 class WentMissing(PersonEvent, tag="person.missing/1"):
     def evolve(self, state: State) -> None:
         set_standing(state, self.person, Standing.MISSING)
+
+    def weight(self) -> Weight:
+        return Weight.NEWS
 
     def says(self) -> str:
         return f"Nobody comes for {link(self.person)}, who is posted missing."
@@ -78,6 +84,9 @@ class KilledAdrift(PersonEvent, tag="person.killed-adrift/1"):
 
     def evolve(self, state: State) -> None:
         set_standing(state, self.person, Standing.DEAD)
+
+    def weight(self) -> Weight:
+        return Weight.NEWS
 
     def says(self) -> str:
         return f"{link(self.person)} is killed by {link(self.by)} while adrift."

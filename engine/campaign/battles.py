@@ -12,7 +12,7 @@ from engine.campaign.pilots import FATE, CraftHit, launch, ready_to_fly
 from engine.campaign.units import Based, carried_by, in_service, units_at_home
 from engine.campaign.wounds import set_standing
 from engine.core.commands import Command
-from engine.core.events import PersonEvent, PublicEvent, UnitEvent
+from engine.core.events import PersonEvent, PublicEvent, UnitEvent, Weight
 from engine.core.fields import Given, Name, carried, pick
 from engine.core.refusals import Blocked, Invalid
 from engine.core.rules import Rule, rule
@@ -97,6 +97,9 @@ class Destroyed(PublicEvent, tag="unit.destroyed/1"):
 
     def evolve(self, state: State) -> None:
         state.change(self.unit, status=UnitStatus.DESTROYED)
+
+    def weight(self) -> Weight:
+        return Weight.NEWS
 
     def says(self) -> str:
         return f"{link(self.unit)} is destroyed."

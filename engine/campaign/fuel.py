@@ -8,7 +8,7 @@ from engine.campaign.factions import check_may_raise_forces
 from engine.campaign.pickers import FactionId, on_table, units_in_service
 from engine.campaign.units import in_service
 from engine.core.commands import Command
-from engine.core.events import PublicEvent, UnitEvent
+from engine.core.events import PublicEvent, UnitEvent, Weight
 from engine.core.fields import Given, pick
 from engine.core.refusals import Invalid
 from engine.core.rules import Rule, rule
@@ -75,6 +75,9 @@ class FuelBurned(UnitEvent, tag="fuel.burned/1"):
     def evolve(self, state: State) -> None:
         change_fuel(state, self.unit, -self.amount)
 
+    def weight(self) -> Weight:
+        return Weight.DETAIL
+
     def says(self) -> str:
         if self.amount < 0:
             return f"{link(self.unit)} gets back {-self.amount} fuel."
@@ -82,6 +85,9 @@ class FuelBurned(UnitEvent, tag="fuel.burned/1"):
 
 
 class RanDry(UnitEvent, tag="fuel.ran-dry/1"):
+    def weight(self) -> Weight:
+        return Weight.NEWS
+
     def says(self) -> str:
         return f"{link(self.unit)} is out of fuel."
 
@@ -103,6 +109,9 @@ class Stranded(PublicEvent, tag="unit.stranded/1"):
 
     def evolve(self, state: State) -> None:
         state.change(self.unit, status=UnitStatus.STRANDED)
+
+    def weight(self) -> Weight:
+        return Weight.NEWS
 
     def says(self) -> str:
         return f"{link(self.unit)} is left stranded."

@@ -8,7 +8,7 @@ from msgspec import Meta
 from engine.campaign.pickers import on_table, open_battles, units_fighting
 from engine.campaign.wounds import SEVERITY, harm, set_standing
 from engine.core.commands import Command
-from engine.core.events import Event, PersonEvent, UnitEvent
+from engine.core.events import Event, PersonEvent, UnitEvent, Weight
 from engine.core.fields import Given, pick
 from engine.core.questions import Die, Modifier
 from engine.core.refusals import Invalid
@@ -90,6 +90,9 @@ class FateShifted(PersonEvent, tag="pilot.fate-shifted/1"):
     pilot_result: int
     craft_result: int
 
+    def weight(self) -> Weight:
+        return Weight.DETAIL
+
     def says(self) -> str:
         shifts = series(f"{signed(each.amount)} ({each.reason})" for each in self.modifiers)
         return (
@@ -109,6 +112,9 @@ class FateSettled(PersonEvent, tag="pilot.fate-settled/1"):
         )
         state.change(self.battle, downed=downed)
         set_standing(state, self.person, Standing.ADRIFT)
+
+    def weight(self) -> Weight:
+        return Weight.DETAIL
 
     def says(self) -> str:
         what = "can be repaired" if self.repairable else "is destroyed"
@@ -137,6 +143,9 @@ class KillsCredited(Event, tag="kills.credited/1"):
 class BecameAce(PersonEvent, tag="pilot.became-ace/1"):
     def evolve(self, state: State) -> None:
         state.change(self.person, ace=True)
+
+    def weight(self) -> Weight:
+        return Weight.NEWS
 
     def says(self) -> str:
         return f"{link(self.person)} is now an ace."

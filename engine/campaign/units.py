@@ -12,7 +12,7 @@ from engine.campaign.factions import FORCES, check_may_raise_forces
 from engine.campaign.people import recruit
 from engine.campaign.pickers import UnitId, units_in_service
 from engine.core.commands import Command
-from engine.core.events import Event, PublicEvent, UnitEvent
+from engine.core.events import Event, PublicEvent, UnitEvent, Weight
 from engine.core.fields import Given, Name, Reason, pick
 from engine.core.refusals import Invalid
 from engine.core.sentences import count, link
@@ -62,6 +62,9 @@ class Built(UnitEvent, tag="unit.built/1"):
         design = state.designs[self.design]
         sheet = design.blueprint.new_sheet()
         state.change(self.unit, design=design.id, sheet=sheet, tank=design.tank, fuel=design.tank)
+
+    def weight(self) -> Weight:
+        return Weight.DETAIL
 
     def says(self) -> str:
         return f"{link(self.unit)} is fitted out to the {link(self.design)} design."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.core.events import PersonEvent
+from engine.core.events import PersonEvent, Weight
 from engine.core.questions import Die
 from engine.core.rules import Rule, rule
 from engine.core.sentences import count, link
@@ -66,6 +66,9 @@ class Harmed(PersonEvent, tag="person.harmed/1"):
             earlier = state.people[self.person].wound
             worst = max(self.grade, earlier.grade) if earlier else self.grade
             state.change(self.person, wound=Wound(worst))
+
+    def weight(self) -> Weight:
+        return Weight.NEWS if self.grade >= Grade.CRITICAL else Weight.PLAIN
 
     def says(self) -> str:
         return f"{link(self.person)} {_GRADE_WORDS[self.grade]}."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from engine.model.ids import Id
@@ -10,6 +11,12 @@ from engine.model.values import Stored
 
 if TYPE_CHECKING:
     from engine.core.state import State
+
+
+class Weight(StrEnum):
+    DETAIL = "detail"
+    PLAIN = "plain"
+    NEWS = "news"
 
 
 class Event(Stored, kw_only=True):
@@ -28,6 +35,10 @@ class Event(Stored, kw_only=True):
     def says(self) -> str:
         """One plain sentence."""
         raise NotImplementedError
+
+    def weight(self) -> Weight:
+        """How much it matters to the story."""
+        return Weight.PLAIN
 
     def witnesses(self, state: State) -> Audience:
         """Who may see it. Unless an event says otherwise, only a referee."""

@@ -12,7 +12,7 @@ from itertools import groupby
 
 from engine.core.dice import MOST_DICE, Cup
 from engine.core.entries import Play
-from engine.core.events import Event, PublicEvent
+from engine.core.events import Event, PublicEvent, Weight
 from engine.core.questions import Answer, Asking, Die, Option, Question, Reply
 from engine.core.refusals import Illegal, Invalid, Refusal
 from engine.core.rules import Rule, rule
@@ -44,6 +44,9 @@ class Rolled(Event, tag="dice.rolled/1"):
 
     def witnesses(self, state: State) -> Audience:
         return state.confidants(self.dice[0].about)
+
+    def weight(self) -> Weight:
+        return Weight.DETAIL
 
     def says(self) -> str:
         first = self.dice[0]

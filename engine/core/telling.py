@@ -1,21 +1,33 @@
 """A play as the sentences that one audience may read."""
 
+from typing import NamedTuple
+
 from engine.core.entries import Entry, Play
+from engine.core.events import Event, Weight
 from engine.core.revisions import Correction
 from engine.core.sentences import Namer, with_names
 from engine.core.table import QUESTIONS
 from engine.core.view import view_play
 from engine.model.seats import Sight
 
-Told = tuple[str, str]
-"""A rule's id and a sentence."""
+
+class Told(NamedTuple):
+    rule: str
+    text: str
+    weight: str = Weight.PLAIN
+
+
+def tell_event(event: Event, name_of: Namer) -> Told:
+    return Told(event.rule, with_names(event.says(), name_of), event.weight())
 
 
 def tell(play: Play, sight: Sight, name_of: Namer) -> list[Told]:
     seen = view_play(play, sight)
-    told = [(event.rule, with_names(event.says(), name_of)) for event in seen.events]
+    told = [tell_event(event, name_of) for event in seen.events]
     if seen.question:
-        told.append((QUESTIONS.id, f"“{seen.command.title}” is waiting. {seen.question.prompt}"))
+        told.append(
+            Told(QUESTIONS.id, f"“{seen.command.title}” is waiting. {seen.question.prompt}")
+        )
     return told
 
 
@@ -23,5 +35,5 @@ def tell_entry(entry: Entry, sight: Sight, name_of: Namer) -> list[Told]:
     if entry.play:
         return tell(entry.play, sight, name_of)
     if entry.revision and isinstance(correction := entry.revision.command, Correction):
-        return [(correction.cites.id, correction.says())]
-    return [(QUESTIONS.id, "The server commits to new dice secrets.")]
+        return [Told(correction.cites.id, correction.says())]
+    return [Told(QUESTIONS.id, "The server commits to new dice secrets.")]

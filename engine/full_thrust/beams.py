@@ -6,7 +6,7 @@ from typing import Annotated
 
 from engine.campaign.fuel import EMPTY, EMPTY_STOPS_BEAMS, is_dry
 from engine.core.commands import Command
-from engine.core.events import UnitEvent
+from engine.core.events import UnitEvent, Weight
 from engine.core.fields import pick
 from engine.core.questions import Die
 from engine.core.refusals import Invalid
@@ -49,6 +49,9 @@ DAMAGE_BY_SCREEN = {0: {4: 1, 5: 1, 6: 2}, 1: {5: 1, 6: 2}, 2: {5: 1, 6: 1}}
 class Screened(UnitEvent, tag="ft.screened/1"):
     level: int
     stopped: int
+
+    def weight(self) -> Weight:
+        return Weight.DETAIL
 
     def says(self) -> str:
         return f"The level {self.level} screens of {link(self.unit)} stop {self.stopped} damage."
