@@ -7,9 +7,10 @@ from msgspec import Meta
 
 from engine.campaign.families import FAMILIES
 from engine.campaign.fuel import EMPTY
-from engine.campaign.pickers import BattleId, units_fighting
+from engine.campaign.pickers import BattleId, places, units_fighting
 from engine.campaign.pilots import FATE, CraftHit, launch, ready_to_fly
 from engine.campaign.units import Based, carried_by, in_service, units_at_home
+from engine.campaign.whereabouts import TRANSIT, in_transit, place_of, refitting
 from engine.campaign.wounds import set_standing
 from engine.core.commands import Command
 from engine.core.events import PersonEvent, PublicEvent, UnitEvent, Weight
@@ -41,12 +42,18 @@ class BattleOpened(PublicEvent, tag="battle.opened/1"):
     battle: Id
     name: str
     family: str
+    place: Id | None = None
+    report: Id | None = None
 
     def evolve(self, state: State) -> None:
-        state.battles[self.battle] = Battle(self.battle, self.name, self.family, state.campaign.day)
+        state.battles[self.battle] = Battle(
+            self.battle, self.name, self.family, state.campaign.day, self.place, report=self.report
+        )
+        if self.place:
+            state.change(self.place, meeting=())
 
     def says(self) -> str:
-        return f"{link(self.battle)} begins."
+        return f"{link(self.battle)} begins{f' at {link(self.place)}' if self.place else ''}."
 
 
 class Joined(PublicEvent, tag="battle.joined/1"):
@@ -56,10 +63,10 @@ class Joined(PublicEvent, tag="battle.joined/1"):
 
     def evolve(self, state: State) -> None:
         battle = state.battles[self.battle]
-        factions = tuple(dict.fromkeys((*battle.factions, self.faction)))
-        state.change(battle.id, factions=factions, units=battle.units + self.units)
+        side = battle.sides.get(self.faction, ()) + self.units
+        state.change(battle.id, sides=battle.sides | {self.faction: side})
         for id in self.units:
-            state.change(id, battle=battle.id)
+            state.change(id, battle=battle.id, dock=None)
 
     def says(self) -> str:
         units = series(map(link, self.units))
@@ -96,7 +103,7 @@ class Destroyed(PublicEvent, tag="unit.destroyed/1"):
     unit: Id
 
     def evolve(self, state: State) -> None:
-        state.change(self.unit, status=UnitStatus.DESTROYED)
+        state.change(self.unit, status=UnitStatus.DESTROYED, force=None, dock=None)
 
     def weight(self) -> Weight:
         return Weight.NEWS
@@ -149,6 +156,12 @@ def still_open(state: State, id: Id) -> Battle:
 def destroy(table: Table, rule: Rule, unit: Unit) -> None:
     assert unit.battle
     table.emit(rule, Destroyed(unit.id))
+    evacuate(table, rule, unit)
+
+
+def evacuate(table: Table, rule: Rule, unit: Unit) -> None:
+    """Puts its named people adrift, and parts it from its squadrons."""
+    assert unit.battle
     _abandon(table, rule, unit.id, unit.battle)
     for squadron in carried_by(table.state, unit.id):
         if not squadron.battle:
@@ -180,6 +193,19 @@ def _wreck_craft(table: Table, rule: Rule, squadron: Unit, battle: Id) -> None:
     craft = table.state.units[squadron.id].craft
     if craft and (parked := craft.ready + craft.damaged):
         table.emit(rule, ParkedCraftLost(squadron.id, parked))
+
+
+def open_battle(
+    table: Table, name: str, units: Sequence[Id], place: Id | None, report: Id | None = None
+) -> Battle:
+    state = table.state
+    sheet = state.unit(units[0]).sheet
+    assert sheet
+    whereabouts = (place_of(state, state.unit(id)) for id in units)
+    place = state.place(place).id if place else next(filter(None, whereabouts), None)
+    table.battle = id = table.new_id(Kind.BATTLE)
+    table.emit(BATTLES, BattleOpened(id, name, sheet.family, place, report))
+    return state.battles[id]
 
 
 def join(table: Table, battle: Battle, ids: Sequence[Id], *, with_squadrons: bool) -> None:
@@ -222,6 +248,12 @@ def _check_can_join(table: Table, battle: Battle, unit: Unit) -> None:
         raise Invalid(f"{unit.name} has no craft with a fit pilot.", field="units")
     if not _bay_works(state, unit):
         table.forbid(BATTLES, f"The bay of {unit.name} is out, so it cannot launch.")
+    if in_transit(state, unit):
+        table.forbid(TRANSIT, f"{unit.name} is in transit.")
+    elif battle.place and place_of(state, unit) not in (None, battle.place):
+        table.forbid(TRANSIT, f"{unit.name} is not at {state.name_of(battle.place)}.")
+    if refitting(state, unit):
+        table.forbid(BATTLES, f"{unit.name} is in the middle of a refit.")
     if unit.status is UnitStatus.STRANDED:
         table.forbid(EMPTY, f"{unit.name} is stranded without fuel.")
 
@@ -232,11 +264,13 @@ def available(state: State, given: Given) -> list[Unit]:
     return [
         unit
         for unit in units_at_home(state, given)
-        if not unit.carrier or (battle and state.units[unit.carrier].battle == battle)
+        if unit.in_service
+        and (not unit.carrier or (battle and state.units[unit.carrier].battle == battle))
     ]
 
 
 Forces = Annotated[tuple[Id, ...], pick("Units", Kind.UNIT, available), Meta(min_length=1)]
+Field = Annotated[Id | None, pick("Place", Kind.PLACE, places, "By default, where the units are.")]
 WithSquadrons = Annotated[bool, Meta(title="Carriers launch their squadrons")]
 
 
@@ -248,17 +282,18 @@ class OpenBattle(Command, tag="battle.open/1"):
     name: Name
     units: Forces
     with_squadrons: WithSquadrons = True
+    place: Field = None
 
     @classmethod
     def suggest(cls, state: State, given: Given) -> dict[str, Any]:
+        if place := state.places.get(given.get("place", "")):
+            there = [unit.id for unit in available(state, {}) if unit.place == place.id]
+            return {"name": f"Battle of {place.name}"[:80], "units": there}
         return {"name": f"Battle {len(state.battles) + 1}"}
 
     def decide(self, table: Table) -> None:
-        sheet = table.state.unit(self.units[0]).sheet
-        assert sheet
-        table.battle = id = table.new_id(Kind.BATTLE)
-        table.emit(BATTLES, BattleOpened(id, self.name, sheet.family))
-        join(table, table.state.battles[id], self.units, with_squadrons=self.with_squadrons)
+        battle = open_battle(table, self.name, self.units, self.place)
+        join(table, battle, self.units, with_squadrons=self.with_squadrons)
 
 
 class Reinforce(Command, tag="battle.join/1"):

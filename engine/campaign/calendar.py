@@ -1,37 +1,54 @@
 """Campaign time, and everything that happens because it passes."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from msgspec import Meta
 
-from engine.campaign import wounds
+from engine.campaign import crew, economy, founding, replacements, salvage, transit, wounds, yards
 from engine.core.commands import Command
-from engine.core.events import PublicEvent
+from engine.core.events import Event, PublicEvent, Weight
 from engine.core.fields import Given, carried
 from engine.core.refusals import Blocked, Invalid
 from engine.core.rules import rule
 from engine.core.sentences import count
 from engine.core.state import State
 from engine.core.table import Table
+from engine.model.seats import Audience
 
 CALENDAR = rule(
     "campaign.calendar",
     "The calendar",
     """Campaign time is a count of days, shown as a date. The referee moves it on, by a turn or by
-    any number of days, and whatever falls due on the way happens on its own day.""",
+    any number of days, and whatever falls due on the way happens on its own day. It stops
+    early if two factions' forces meet.""",
 )
 TURN_DAYS = CALENDAR.figure("turn-days", 7, "Days in a campaign turn", least=1, most=366)
 LAST_DAY = 360_000
 
 
-class DaysPassed(PublicEvent, tag="calendar.days-passed/1"):
+class DaysPassed(Event, tag="calendar.days-passed/1"):
     days: int
 
     def evolve(self, state: State) -> None:
         state.campaign = state.campaign.but(day=state.campaign.day + self.days)
 
+    def witnesses(self, state: State) -> Audience:
+        """The days on which the calendar pauses would give away when something fell due."""
+        return () if state.campaign.closed_books else None
+
+    def weight(self) -> Weight:
+        return Weight.DETAIL
+
     def says(self) -> str:
         return f"{count(self.days, 'day passes', 'days pass')}."
+
+
+class CalendarMoved(PublicEvent, tag="calendar.moved/1"):
+    days: int
+
+    def says(self) -> str:
+        return f"The calendar has moved on by {count(self.days, 'day')}."
 
 
 class CampaignTurnBegan(PublicEvent, tag="calendar.turn-began/1"):
@@ -49,10 +66,11 @@ def next_turn_day(state: State) -> int:
 
 
 class Advance(Command, tag="calendar.advance/1"):
-    """Move the calendar on. The injured return to duty on their dates."""
+    """Move the calendar on: healing, repairs, supply, arrivals and income all follow."""
 
     title = "Advance the calendar"
     moves_calendar = True
+    rolls = True
 
     days: Annotated[int, Meta(ge=1, le=366)] | None = None
     from_day: Annotated[int | None, carried("The day that you mean to advance from")] = None
@@ -68,11 +86,37 @@ class Advance(Command, tag="calendar.advance/1"):
         end = state.campaign.day + self.days if self.days else next_turn_day(state)
         if end > LAST_DAY:
             raise Invalid(f"The calendar ends after {LAST_DAY} days.", field="days")
-        while (today := state.campaign.day) < end:
+        began, met = state.campaign.day, False
+        while (today := state.campaign.day) < end and not met:
             turn_day = next_turn_day(state)
-            due = (day for day, _ in wounds.return_dates(state))
-            stop = max(min(end, turn_day, *due), today + 1)
+            stop = max(min(end, turn_day, *_dates_due(state)), today + 1)
             table.emit(CALENDAR, DaysPassed(stop - today))
-            wounds.discharge(table)
-            if stop == turn_day:
-                table.emit(CALENDAR, CampaignTurnBegan(state.campaign.turn + 1))
+            met = _live_a_day(table, turn_ends=stop == turn_day)
+        if state.campaign.closed_books:
+            table.emit(CALENDAR, CalendarMoved(state.campaign.day - began))
+
+
+def _dates_due(state: State) -> Iterator[int]:
+    yield from (change.day for change in state.campaign.scheduled)
+    yield from (day for day, _ in wounds.return_dates(state))
+    yield from crew.return_dates(state)
+    yield from yards.work_dates(state)
+    yield from replacements.due_dates(state)
+    yield from transit.arrival_dates(state)
+
+
+def _live_a_day(table: Table, *, turn_ends: bool) -> bool:
+    """Does all that falls due today, and says whether two factions' forces have met."""
+    founding.apply_scheduled(table)
+    if turn_ends:
+        economy.close_turn(table)
+        yards.close_turn(table)
+    wounds.discharge(table)
+    crew.discharge(table)
+    yards.work(table)
+    met = transit.arrive(table)
+    replacements.deliver(table)
+    salvage.return_to_service(table)
+    if turn_ends:
+        table.emit(CALENDAR, CampaignTurnBegan(table.state.campaign.turn + 1))
+    return met

@@ -13,6 +13,7 @@ from engine.core.state import State
 from engine.core.table import Table
 from engine.model.ids import Id, Kind
 from engine.model.seats import Colour, Faction, Role
+from engine.model.supply import Books
 
 FORCES = rule(
     "campaign.forces",
@@ -31,6 +32,7 @@ class FactionFormed(PublicEvent, tag="faction.formed/1"):
 
     def evolve(self, state: State) -> None:
         state.factions[self.faction.id] = self.faction
+        state.books[self.faction.id] = Books()
 
     def says(self) -> str:
         return f"{link(self.faction.id)} joins the campaign."

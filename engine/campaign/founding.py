@@ -13,8 +13,8 @@ from engine.core.fields import Given, Name, pick, prose
 from engine.core.questions import Option
 from engine.core.refusals import Invalid
 from engine.core.rules import SETTINGS, SettingValue, check_settings, rule, shown
-from engine.core.sentences import series
-from engine.core.state import State
+from engine.core.sentences import long_date, series
+from engine.core.state import Scheduled, State
 from engine.core.table import Table
 from engine.model.ids import Kind
 from engine.model.seats import Role, Seat
@@ -23,7 +23,7 @@ SET_UP = rule(
     "campaign.settings",
     "Settings",
     """A campaign starts from a preset, and every figure in it can be changed. A change is an entry
-    like any other: it applies from then on, and never alters what was already played.""",
+    like any other: it applies from today or from a later date, and never alters what was already played.""",
 )
 SECRECY = rule(
     "campaign.secrecy",
@@ -33,7 +33,10 @@ SECRECY = rule(
 
     With closed books, a faction's designs, damage, fuel, dice and people are seen only by its own
     players and by referees. Others see each unit's name, class and status, and what it fires at.
-    Closing the books hides nothing that was entered while they were open.""",
+    Closing the books hides nothing that was entered while they were open.
+
+    With closed books, movement can be hidden too. A faction then knows where another's ships are
+    only while it has units in the same place. Stations, battles and who holds what stay public.""",
 )
 
 
@@ -45,9 +48,13 @@ class Preset:
 
 
 PRESETS = {
-    "full-thrust": Preset("Full Thrust, with fuel and named pilots", {}),
+    "full-thrust": Preset("Full Thrust, with fuel, crews, a map and an economy", {}),
+    "battles-only": Preset(
+        "Full Thrust with no map or economy",
+        {"campaign.transit.on": False, "campaign.economy.on": False},
+    ),
     "fleet-book": Preset("Full Thrust without fuel", {"fuel.burn.on": False}),
-    "closed-books": Preset("Full Thrust with fuel, and closed books", {}, closed_books=True),
+    "closed-books": Preset("Full Thrust with closed books", {}, closed_books=True),
 }
 LAST_START = datetime.date(9000, 1, 1)
 
@@ -84,13 +91,19 @@ class Described(PublicEvent, tag="campaign.described/1"):
 class SecrecySet(PublicEvent, tag="campaign.secrecy-set/1"):
     public: bool
     closed_books: bool
+    hidden_movement: bool = False
 
     def evolve(self, state: State) -> None:
-        state.campaign = state.campaign.but(public=self.public, closed_books=self.closed_books)
+        state.campaign = state.campaign.but(
+            public=self.public, closed_books=self.closed_books, hidden_movement=self.hidden_movement
+        )
 
     def says(self) -> str:
+        hidden = " and hidden movement" if self.hidden_movement else ""
         books = "closed" if self.closed_books else "open"
-        return f"The campaign is {'public' if self.public else 'private'}, with {books} books."
+        return (
+            f"The campaign is {'public' if self.public else 'private'}, with {books} books{hidden}."
+        )
 
 
 class SettingChanged(PublicEvent, tag="campaign.setting-changed/1"):
@@ -100,10 +113,34 @@ class SettingChanged(PublicEvent, tag="campaign.setting-changed/1"):
 
     def evolve(self, state: State) -> None:
         settings = state.campaign.settings | {self.setting: self.value}
-        state.campaign = state.campaign.but(settings=settings)
+        still_to_come = tuple(
+            each
+            for each in state.campaign.scheduled
+            if each.setting != self.setting or each.day > state.campaign.day
+        )
+        state.campaign = state.campaign.but(settings=settings, scheduled=still_to_come)
 
     def says(self) -> str:
         return f"“{self.title}” is now {shown(self.value)}."
+
+
+class SettingScheduled(PublicEvent, tag="campaign.setting-scheduled/1"):
+    change: Scheduled
+    title: str
+    date: datetime.date
+
+    def evolve(self, state: State) -> None:
+        state.campaign = state.campaign.but(scheduled=(*state.campaign.scheduled, self.change))
+
+    def says(self) -> str:
+        return f"From {long_date(self.date)}, “{self.title}” will be {shown(self.change.value)}."
+
+
+def apply_scheduled(table: Table) -> None:
+    for due in table.state.campaign.scheduled:
+        if due.day <= table.state.campaign.day:
+            setting = SETTINGS[due.setting]
+            table.emit(setting.rule, SettingChanged(setting.id, setting.title, due.value))
 
 
 Public = Annotated[bool, Meta(title="Public", description="Anyone who can reach the server.")]
@@ -148,6 +185,9 @@ class Describe(Command, tag="campaign.describe/1"):
     closed_books: Annotated[
         bool, Meta(description="Factions cannot see each other's sheets, fuel or people.")
     ] = False
+    hidden_movement: Annotated[
+        bool, Meta(description="Nor where each other's ships are. It needs closed books.")
+    ] = False
 
     @classmethod
     def suggest(cls, state: State, given: Given) -> dict[str, Any]:
@@ -157,20 +197,33 @@ class Describe(Command, tag="campaign.describe/1"):
         before = table.state.campaign
         if (self.name, self.about) != (before.name, before.about):
             table.emit(SET_UP, Described(self.name, self.about))
-        if (self.public, self.closed_books) != (before.public, before.closed_books):
-            table.emit(SECRECY, SecrecySet(self.public, self.closed_books))
+        if self.hidden_movement and not self.closed_books:
+            raise Invalid("Open fuel gauges would give hidden movement away. Close the books too.")
+        secrecy = (self.public, self.closed_books, self.hidden_movement)
+        if secrecy != (before.public, before.closed_books, before.hidden_movement):
+            table.emit(SECRECY, SecrecySet(*secrecy))
 
 
 class ChangeSettings(Command, tag="campaign.settings/1"):
-    """Change the figures and options that the rules use from now on."""
+    """Change the figures and options that the rules use, from today or from a later date."""
 
     title = "Change settings"
 
     values: Annotated[dict[str, SettingValue], Meta(description="New values, by setting id.")]
+    from_date: Annotated[datetime.date | None, Meta(description="Leave empty for today.")] = None
 
     def decide(self, table: Table) -> None:
         check_settings(self.values)
+        campaign = table.state.campaign
+        day = (self.from_date - campaign.starts).days if self.from_date else campaign.day
+        if day < campaign.day:
+            raise Invalid(
+                "That date has passed, and a setting cannot reach back.", field="from_date"
+            )
         for id, value in self.values.items():
             setting = SETTINGS[id]
-            if value != setting.of(table.state):
+            if day > campaign.day:
+                change = Scheduled(id, value, day)
+                table.emit(SET_UP, SettingScheduled(change, setting.title, campaign.date(day)))
+            elif value != setting.of(table.state):
                 table.emit(setting.rule, SettingChanged(id, setting.title, value))

@@ -7,6 +7,7 @@ from msgspec import Meta
 from engine.campaign.factions import check_may_raise_forces
 from engine.campaign.pickers import FactionId, on_table, units_in_service
 from engine.campaign.units import in_service
+from engine.campaign.whereabouts import in_one_place
 from engine.core.commands import Command
 from engine.core.events import PublicEvent, UnitEvent, Weight
 from engine.core.fields import Given, pick
@@ -155,7 +156,7 @@ def end_stranding(table: Table, id: Id) -> None:
 
 
 def together(state: State, one: Unit, other: Unit) -> bool:
-    if one.battle != other.battle:
+    if one.battle != other.battle or not in_one_place(state, one, other):
         return False
     return not one.battle or all(
         unit in on_table(state, state.battles[one.battle]) for unit in (one, other)

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from engine.campaign import names
 from engine.campaign.factions import FORCES, check_may_raise_forces
-from engine.campaign.pickers import FactionId, PersonId, units_in_service
+from engine.campaign.pickers import FactionId, PersonId, units_in_hand
 from engine.campaign.wounds import RECOVERY
 from engine.core.commands import Command
 from engine.core.events import Event, PersonEvent
@@ -79,12 +79,22 @@ def check_posting(state: State, faction: Id, post: Post, unit_id: Id) -> None:
     unit = state.unit(unit_id)
     if unit.faction != faction:
         raise Invalid(f"{unit.name} belongs to another faction.", field="unit")
-    if not unit.in_service:
+    if not unit.in_hand:
         raise Invalid(f"{unit.name} is {unit.status}.", field="unit")
     if unit.battle:
         raise Invalid(f"{unit.name} is in a battle. That has to be closed first.", field="unit")
     if unit.craft and post is not Post.PILOT:
         raise Invalid(f"Only pilots can join {unit.name}.", field="unit")
+
+
+def at_liberty(state: State, id: Id, *also: Standing) -> Person:
+    """Someone who is present, or of one of the standings given, and not in a battle."""
+    person = state.person(id)
+    if person.standing not in (Standing.PRESENT, *also):
+        raise Invalid(f"{person.name} is {person.status}.")
+    if person.unit and state.units[person.unit].battle:
+        raise Invalid(f"{person.name} is in a battle. That has to be closed first.")
+    return person
 
 
 def everyone(state: State, given: Given) -> Iterable[Person]:
@@ -93,7 +103,7 @@ def everyone(state: State, given: Given) -> Iterable[Person]:
 
 def own_units(state: State, given: Given) -> list[Unit]:
     owners = state.owners(given.get("person") or given.get("faction", ""))
-    return [unit for unit in units_in_service(state, given) if unit.faction in owners]
+    return [unit for unit in units_in_hand(state, given) if unit.faction in owners]
 
 
 Posting = Annotated[Id | None, pick("Unit", Kind.UNIT, own_units, "Leave empty for the reserve.")]
@@ -159,11 +169,7 @@ class Assign(Command, tag="person.assign/1"):
 
     def decide(self, table: Table) -> None:
         state = table.state
-        person = state.person(self.person)
-        if person.standing is not Standing.PRESENT:
-            raise Invalid(f"{person.name} is {person.status}.")
-        if person.unit and state.units[person.unit].battle:
-            raise Invalid(f"{person.name} is in a battle. That has to be closed first.")
+        person = at_liberty(state, self.person)
         if self.unit:
             check_posting(state, person.faction, person.post, self.unit)
             if person.wound:

@@ -8,6 +8,7 @@ from engine.core.state import State
 from engine.model.battles import Battle
 from engine.model.ids import Id, Kind
 from engine.model.people import Person, Standing
+from engine.model.places import Location
 from engine.model.seats import Faction
 from engine.model.units import Unit
 
@@ -18,6 +19,14 @@ def factions(state: State, given: Given) -> Iterable[Faction]:
 
 def units_in_service(state: State, given: Given) -> list[Unit]:
     return [unit for unit in state.units.values() if unit.in_service]
+
+
+def units_in_hand(state: State, given: Given) -> list[Unit]:
+    return [unit for unit in state.units.values() if unit.in_hand]
+
+
+def places(state: State, given: Given) -> Iterable[Location]:
+    return state.places.values()
 
 
 def open_battles(state: State, given: Given) -> list[Battle]:
@@ -38,6 +47,7 @@ def on_table(state: State, battle: Battle) -> list[Unit]:
 
 
 FactionId = Annotated[Id, pick("Faction", Kind.FACTION, factions)]
-UnitId = Annotated[Id, pick("Unit", Kind.UNIT, units_in_service)]
+UnitId = Annotated[Id, pick("Unit", Kind.UNIT, units_in_hand)]
 BattleId = Annotated[Id, pick("Battle", Kind.BATTLE, open_battles)]
 PersonId = Annotated[Id, pick("Person", Kind.PERSON, people_present)]
+PlaceId = Annotated[Id, pick("Place", Kind.PLACE, places)]

@@ -124,7 +124,7 @@ class FateSettled(PersonEvent, tag="pilot.fate-settled/1"):
 class KillsCredited(Event, tag="kills.credited/1"):
     unit: Id
     pilot: Id | None
-    victim: Id
+    victim: Id | None
     kills: int
 
     def evolve(self, state: State) -> None:
@@ -137,7 +137,8 @@ class KillsCredited(Event, tag="kills.credited/1"):
 
     def says(self) -> str:
         who = f"{link(self.pilot)} of {link(self.unit)}" if self.pilot else link(self.unit)
-        return f"{who} is credited with {count(self.kills, 'kill')} against {link(self.victim)}."
+        against = f" against {link(self.victim)}" if self.victim else ""
+        return f"{who} is credited with {count(self.kills, 'kill')}{against}."
 
 
 class BecameAce(PersonEvent, tag="pilot.became-ace/1"):
@@ -195,8 +196,14 @@ def credit(table: Table, scorer: Id, victim: Unit, kills: int) -> None:
     unit = state.unit((pilot.unit or (pilot.since and pilot.since.unit) or "") if pilot else scorer)
     if (pilot or unit).battle != victim.battle or unit.faction == victim.faction:
         raise Invalid(f"{(pilot or unit).name} is not fighting against {victim.name}.", field="by")
-    table.emit(EXPERIENCE, KillsCredited(unit.id, pilot.id if pilot else None, victim.id, kills))
-    if pilot and not pilot.ace and pilot.kills + kills >= ACE_KILLS.of(state):
+    add_kills(table, unit, pilot, victim.id, kills)
+
+
+def add_kills(
+    table: Table, unit: Unit, pilot: Person | None, victim: Id | None, kills: int
+) -> None:
+    table.emit(EXPERIENCE, KillsCredited(unit.id, pilot.id if pilot else None, victim, kills))
+    if pilot and not pilot.ace and pilot.kills + kills >= ACE_KILLS.of(table.state):
         table.emit(EXPERIENCE, BecameAce(pilot.id))
 
 

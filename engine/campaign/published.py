@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from engine.campaign.filing import pending
 from engine.core.rules import RULES
 from engine.core.state import State
 from engine.model.battles import Battle
 from engine.model.people import Person
+from engine.model.places import TaskForce
+from engine.model.seats import Faction
 from engine.model.units import Design, Unit
 
 Json = dict[str, Any]
@@ -22,11 +25,23 @@ def publish(state: State) -> Json:
         "turn": campaign.turn,
         "settings": campaign.settings,
         "seats": [_take(seat, "id name role faction blind ended") for seat in state.seats.values()],
-        "factions": [_take(faction, "id name colour") for faction in state.factions.values()],
+        "factions": [_faction(state, faction) for faction in state.factions.values()],
         "designs": [_design(design) for design in state.designs.values()],
         "units": [_unit(unit) for unit in state.units.values()],
         "people": [_person(person) for person in state.people.values()],
         "battles": [_battle(battle) for battle in state.battles.values()],
+        "hidden_movement": campaign.hidden_movement,
+        "reports": [_take(each, "id name day factions agreed") for each in pending(state, {})],
+        "places": [
+            _take(each, "id name x y holder income meeting") for each in state.places.values()
+        ],
+        "routes": [_take(each, "id ends days fuel gate") for each in state.routes.values()],
+        "forces": [_force(force) for force in state.forces.values()],
+        "resources": [_take(each, "id name") for each in state.resources.values()],
+        "deliveries": [
+            _take(each, "id name faction goods number cost unit design place due_on_day")
+            for each in state.deliveries.values()
+        ],
         "questions": [
             {"play": id, "battle": play.battle, "question": play.question}
             for id, play in state.waiting.items()
@@ -46,22 +61,47 @@ def _take(thing: object, names: str) -> Json:
     return {name: getattr(thing, name) for name in names.split()}
 
 
+def _part(thing: object | None, names: str) -> Json | None:
+    return None if thing is None else _take(thing, names)
+
+
+def _faction(state: State, faction: Faction) -> Json:
+    books = _part(
+        state.books.get(faction.id), "balances reserve_crew prisoners crew_dead crew_missing"
+    )
+    return _take(faction, "id name colour") | {"books": books}
+
+
+def _force(force: TaskForce) -> Json:
+    voyage = _part(force.voyage, "origin stops left_on_day due_on_day")
+    return _take(force, "id name faction place") | {"voyage": voyage}
+
+
 def _design(design: Design) -> Json:
     return _take(design, "id name type kind faction tank points")
 
 
 def _unit(unit: Unit) -> Json:
     known = _take(unit, "id name kind faction class_name status design fuel tank carrier battle")
-    craft = _take(unit.craft, "size ready damaged") if unit.craft else None
+    parts = {
+        "craft": _part(unit.craft, "size ready damaged"),
+        "crew": _part(unit.crew, "full fit in_sick_bay"),
+        "dock": _part(unit.dock, "ticket berthed_on_day"),
+        "facilities": _part(unit.facilities, "yard depot hospital munitions"),
+    }
     figures = unit.sheet.figures() if unit.sheet else {}
-    return known | {"kills": unit.kills, "craft": craft} | figures
+    return known | _take(unit, "kills place force taken_from") | parts | figures
 
 
 def _person(person: Person) -> Json:
-    wound = _take(person.wound, "grade back_on_day") if person.wound else None
-    known = _take(person, "id name callsign rank faction unit status captor sorties kills ace")
+    wound = _part(person.wound, "grade back_on_day")
+    known = _take(
+        person, "id name callsign rank faction unit status captor sorties kills ace awards"
+    )
     return known | {"role": person.post, "wound": wound}
 
 
 def _battle(battle: Battle) -> Json:
-    return _take(battle, "id name family day turn factions units withdrawn closed holder")
+    return _take(
+        battle, "id name family day turn place factions units withdrawn closed holder result scores"
+    )

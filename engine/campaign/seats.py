@@ -140,6 +140,25 @@ class EndSeat(Command, tag="seat.end/1"):
         _check_a_referee_remains(table.state)
 
 
+class HandOn(Command, tag="seat.hand-on/1"):
+    """End someone's access, and seat someone new in their place. You get a link to send."""
+
+    title = "Hand on"
+    revisable = False
+
+    seat: SeatId
+    name: Annotated[Name, Meta(title="The newcomer's name")]
+
+    def decide(self, table: Table) -> None:
+        old = table.state.seat(self.seat)
+        _check_still_here(old)
+        if old.id == table.sender:
+            raise Invalid("Invite another referee first. Once they have joined, end your own seat.")
+        heir = Seat(table.new_id(Kind.SEAT), self.name, old.role, old.faction)
+        table.emit(SEATS, SeatOpened(heir))
+        table.emit(SEATS, SeatEnded(old.id))
+
+
 class SetSight(Command, tag="seat.sight/1"):
     """If you referee and also play, see only what your own faction sees."""
 

@@ -8,9 +8,11 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from engine.campaign import names
+from engine.campaign.crew import sign_on
 from engine.campaign.factions import FORCES, check_may_raise_forces
 from engine.campaign.people import recruit
-from engine.campaign.pickers import UnitId, units_in_service
+from engine.campaign.pickers import UnitId, units_in_hand, units_in_service
+from engine.campaign.whereabouts import in_one_place
 from engine.core.commands import Command
 from engine.core.events import Event, PublicEvent, UnitEvent, Weight
 from engine.core.fields import Given, Name, Reason, pick
@@ -87,6 +89,9 @@ class Based(UnitEvent, tag="squadron.based/1"):
 
     def evolve(self, state: State) -> None:
         state.change(self.unit, carrier=self.carrier, bay=self.bay)
+        if self.carrier:
+            carrier = state.units[self.carrier]
+            state.change(self.unit, place=carrier.place, force=carrier.force, dock=None)
 
     def says(self) -> str:
         home = f"is based on {link(self.carrier)}" if self.carrier else "has no carrier"
@@ -110,7 +115,9 @@ class Decommissioned(PublicEvent, tag="unit.retired/1"):
     reason: str
 
     def evolve(self, state: State) -> None:
-        state.change(self.unit, status=UnitStatus.RETIRED, carrier=None, bay=None)
+        state.change(
+            self.unit, status=UnitStatus.RETIRED, carrier=None, bay=None, force=None, dock=None
+        )
         for person in state.aboard(self.unit):
             state.change(person.id, unit=None)
 
@@ -130,9 +137,9 @@ def adopt(table: Table, design: Design) -> Design:
 
 def commission(table: Table, design: Design, name: str | None) -> Id:
     """One unit, with the squadrons of its design and their pilots."""
-    class_name = " ".join(dict.fromkeys(filter(None, (design.name, design.type))))
-    unit = _enter_service(table, design.faction, design.kind, class_name, name)
+    unit = _enter_service(table, design.faction, design.kind, design.class_name, name)
     table.emit(FORCES, Built(unit, design.id))
+    sign_on(table, unit)
     for wing in design.blueprint.wings():
         squadron = form_squadron(table, design.faction, wing, None)
         table.emit(FORCES, Based(squadron, unit, wing.bay))
@@ -150,6 +157,8 @@ def base(table: Table, squadron: Unit, carrier: Unit) -> None:
     check_not_fighting(squadron, carrier)
     if carrier.faction != squadron.faction:
         raise Invalid(f"{carrier.name} belongs to another faction.", field="carrier")
+    if not in_one_place(table.state, squadron, carrier) and squadron.place:
+        table.forbid(FORCES, f"{squadron.name} and {carrier.name} are not in one place.")
     taken = {unit.bay for unit in carried_by(table.state, carrier.id)}
     free = [bay for bay in (carrier.sheet.bays() if carrier.sheet else ()) if bay not in taken]
     if not free:
@@ -165,6 +174,15 @@ def in_service(state: State, id: Id) -> Unit:
     unit = state.unit(id)
     if not unit.in_service:
         raise Invalid(f"{unit.name} is {unit.status}.")
+    return unit
+
+
+def in_hand(state: State, id: Id) -> Unit:
+    unit = state.unit(id)
+    if not unit.in_hand:
+        raise Invalid(
+            f"{unit.name} is {'a hulk' if unit.status is UnitStatus.HULK else unit.status}."
+        )
     return unit
 
 
@@ -265,7 +283,7 @@ class BaseSquadron(Command, tag="squadron.base/1"):
 
 
 def units_at_home(state: State, given: Given) -> list[Unit]:
-    return [unit for unit in units_in_service(state, given) if not unit.battle]
+    return [unit for unit in units_in_hand(state, given) if not unit.battle]
 
 
 class RetireUnit(Command, tag="unit.retire/1"):
@@ -278,7 +296,7 @@ class RetireUnit(Command, tag="unit.retire/1"):
     reason: Reason
 
     def decide(self, table: Table) -> None:
-        unit = in_service(table.state, self.unit)
+        unit = in_hand(table.state, self.unit)
         check_not_fighting(unit)
         table.emit(FORCES, Decommissioned(unit.id, self.reason))
         for squadron in carried_by(table.state, unit.id):

@@ -1,6 +1,6 @@
 """How badly someone is hurt, how long they are out, and their return to duty."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from engine.core.events import PersonEvent, Weight
 from engine.core.questions import Die
@@ -98,22 +98,34 @@ def harm(table: Table, rule: Rule, person: Id, result: int) -> None:
     table.emit(rule, Harmed(person, Grade(min(max(result, 1), 6))))
 
 
+def roll_totals(
+    table: Table, rule: Rule, purpose: str, prompt: str, pools: Mapping[Id, tuple[int, str]]
+) -> dict[Id, int]:
+    """In one wave: for each thing, the sum of a number of dice, which are labelled with a unit."""
+    dice = [
+        Die(f"out:{id}:{number}", id, label)
+        for id, (size, label) in pools.items()
+        for number in range(1, size + 1)
+    ]
+    totals = dict.fromkeys(pools, 0)
+    for die, face in zip(dice, table.roll(rule, purpose, dice, prompt=prompt), strict=True):
+        totals[die.about] += face
+    return totals
+
+
 def admit(table: Table, people: Iterable[Id]) -> None:
     """Rolls, in one wave, the time out of each of these people who has a wound with no date."""
-    patients = [
-        (person.id, person.wound.grade is Grade.CRITICAL)
-        for person in map(table.state.person, people)
+    state = table.state
+    pools = {
+        person.id: (CRITICAL_DICE.of(state), "weeks")
+        if person.wound.grade is Grade.CRITICAL
+        else (HURT_DICE.of(state), "days")
+        for person in map(state.person, people)
         if person.wound and person.wound.back_on_day is None and _is_cared_for(person)
-    ]
-    dice = [
-        Die(f"out:{id}:{number}", id, "weeks" if critical else "days")
-        for id, critical in patients
-        for number in range(1, (CRITICAL_DICE if critical else HURT_DICE).of(table.state) + 1)
-    ]
-    faces = table.roll(SEVERITY, "Time out", dice, prompt="Roll how long the injured are out.")
-    for id, critical in patients:
-        total = sum(face for die, face in zip(dice, faces, strict=True) if die.about == id)
-        table.emit(SEVERITY, Admitted(id, total * 7 if critical else total))
+    }
+    totals = roll_totals(table, SEVERITY, "Time out", "Roll how long the injured are out.", pools)
+    for id, total in totals.items():
+        table.emit(SEVERITY, Admitted(id, total * 7 if pools[id][1] == "weeks" else total))
 
 
 def return_dates(state: State) -> Iterator[tuple[int, Id]]:

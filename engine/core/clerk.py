@@ -1,23 +1,22 @@
 """The clerk turns a seat's request into log entries. Storing them is the caller's job."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from engine.core.commands import Command, check_role, check_sender
-from engine.core.dice import Cup, commitment, open_scopes, scope_of
-from engine.core.entries import Commitment, Entry, Play, Revision
+from engine.core.dice import Cup, Cups, LoadedCup, commitment, open_scopes, scope_of
+from engine.core.entries import Address, Commitment, Entry, Play, Revision
 from engine.core.fields import Reason, carried
 from engine.core.history import History
 from engine.core.questions import Reply
 from engine.core.refusals import Blocked, Forbidden, Invalid
-from engine.core.revisions import Correction
+from engine.core.revisions import Correction, Plan, Reviser, Revising
 from engine.core.state import State
 from engine.core.table import abandon, decide
-from engine.core.undo import Address
 from engine.core.view import view
 from engine.model.ids import Id, Kind, make_id
-from engine.model.seats import Role, Seat, sees
+from engine.model.seats import Audience, Role, Seat, sees
 from engine.model.values import Value
 
 FOUNDER = make_id(Kind.SEAT, "1", 1)
@@ -65,19 +64,17 @@ class Clerk:
             return self._write_play(FOUNDER, decide(self.state, self._draft(request)))
         seat = self._seat(request)
         self.seal(seat.id)
-        match request.command:
-            case Correction() as correction:
-                return self._revise(correction, seat)
-            case AnswerQuestion() as answer:
-                return self._write_play(seat.id, self._answer(answer, seat, request.reply))
-            case CancelQuestion(play=play, reason=reason):
-                return self._write_play(seat.id, abandon(self._waiting(play), reason))
-        return self._write_play(seat.id, self._start(request, seat))
+        if isinstance(request.command, Correction):
+            return self._revise(request, request.command, seat)
+        return self._write_play(seat.id, self._play(request, seat, self._cup))
 
-    def preview(self, request: Request) -> Play:
-        """What a command would do, as far as can be told without rolling."""
-        self.cups = {}
-        return self._start(request, self._seat(request))
+    def foresee(self, request: Request, *, high: bool) -> Play | Plan:
+        """What a request would do if every die still to roll came up lowest, or highest."""
+        seat, cup = self._seat(request), LoadedCup(b"", high=high)
+        request = request.but(reply=request.reply.but(roll=True))
+        if isinstance(request.command, Correction):
+            return self._reviser(request, seat, lambda *_: cup).plan(request.command)
+        return self._play(request, seat, lambda *_: cup)
 
     def seal(self, seat: Id) -> None:
         """Commits to secrets for any scope that lacks one, as after a restore."""
@@ -100,7 +97,15 @@ class Clerk:
     def _draft(self, request: Request) -> Play:
         return Play(str(self._next_seq), request.seat, request.command)
 
-    def _start(self, request: Request, seat: Seat) -> Play:
+    def _play(self, request: Request, seat: Seat, cups: Cups) -> Play:
+        match request.command:
+            case AnswerQuestion() as answer:
+                return self._answer(answer, seat, request.reply, cups)
+            case CancelQuestion(play=play, reason=reason):
+                return abandon(self._waiting(play), reason)
+        return self._start(request, seat, cups)
+
+    def _start(self, request: Request, seat: Seat, cups: Cups) -> Play:
         command = request.command
         check_sender(command, seat, view(self.state, seat.sight))
         battle = command.scene(self.state)
@@ -110,15 +115,15 @@ class Clerk:
         owners = command.owners(self.state)
         for_another = command.role is Role.PLAYER and len(owners) == 1 and seat.faction != owners[0]
         draft = self._draft(request).but(acting_for=owners[0] if for_another else None)
-        return decide(self.state, draft, request.reply, seat.id, self._cup(battle))
+        return decide(self.state, draft, request.reply, seat, cups)
 
-    def _answer(self, answer: AnswerQuestion, seat: Seat, reply: Reply) -> Play:
+    def _answer(self, answer: AnswerQuestion, seat: Seat, reply: Reply, cups: Cups) -> Play:
         held = self._waiting(answer.play)
         if not may_answer(held, self.state, seat):
             raise Forbidden("That question is for another faction or a referee to answer.")
         if answer.asked not in (None, len(held.answers)):
             raise Blocked("Someone has answered that already, and there is a new question.")
-        play = decide(self.state, held, reply, seat.id, self._cup(held.battle))
+        play = decide(self.state, held, reply, seat, cups)
         if play == held:
             assert held.question
             raise Invalid(f"No answer was given. {held.question.prompt}", field="dice")
@@ -129,13 +134,29 @@ class Clerk:
             raise Blocked(f"Entry {play_id} is not waiting for an answer.")
         return self.state.waiting[play_id]
 
-    def _cup(self, battle: Id | None) -> Cup | None:
-        return self.cups.get(scope_of(self.state, battle))
+    def _cup(self, battle: Id | None, audience: Audience) -> Cup:
+        return self.cups[scope_of(self.state, battle, audience)]
 
-    def _revise(self, correction: Correction, seat: Seat) -> Entry:
-        plan = correction.plan(self.history, self.state, seat)
+    def _reviser(self, request: Request, seat: Seat, cups: Cups) -> Reviser:
+        if (
+            isinstance(request.command, Revising)
+            and seat.blind
+            and self.state.campaign.closed_books
+        ):
+            raise Forbidden("A revision shows everyone's secrets, so it takes a referee's sight.")
+        return Reviser(self.history, self.state, seat, self._next_seq, request.reply, cups)
+
+    def _revise(self, request: Request, correction: Correction, seat: Seat) -> Entry:
+        """Any refusal comes from a dry run, before a real die has been rolled."""
+        dry_run = self._reviser(request, seat, lambda *_: LoadedCup(b""))
+        correction.vet(plan := dry_run.plan(correction))
+        if _has_loaded_dice(plan):
+            plan = replace(dry_run, cups=self._cup, improvises=True).plan(correction)
+        if not plan.changes:
+            raise Invalid("That would change nothing.")
+        sealed = isinstance(correction, Revising) and self.state.campaign.closed_books
         self.state = plan.state
-        revision = Revision(correction, tuple(plan.changes))
+        revision = Revision(correction, tuple(plan.changes), () if sealed else None)
         return self._write(Entry(self._next_seq, self.now, seat.id, revision=revision))
 
     def _write_play(self, seat: Id, play: Play) -> Entry:
@@ -160,3 +181,8 @@ def may_answer(held: Play, state: State, seat: Seat) -> bool:
         return False
     concerned = {faction for id in question.about for faction in state.owners(id)}
     return seat.is_referee or seat.id == held.seat or concerned == {seat.faction}
+
+
+def _has_loaded_dice(plan: Plan) -> bool:
+    answers = (each for change in plan.changes if change.play for each in change.play.answers)
+    return any(answer.draw and not answer.draw.secret for answer in answers)

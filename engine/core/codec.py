@@ -44,7 +44,7 @@ def decode(text: str) -> Entry:
         try:
             return _decoder().decode(text)
         except msgspec.ValidationError:
-            return msgspec.convert(_upcast(msgspec.json.decode(text)), Entry)
+            return msgspec.convert(_upcast(msgspec.json.decode(text)), Entry, str_keys=True)
     except msgspec.DecodeError as error:
         raise Unreadable(f"it is not an entry that this version knows ({error})") from None
 

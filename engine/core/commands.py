@@ -65,6 +65,10 @@ class Command(Stored):
         """The factions whose business this is."""
         return state.owners(self.subject) if self.subject else ()
 
+    def shifted(self, old: State, new: State) -> Command:
+        """The command with any totals it states moved by what differs between the two states."""
+        return self
+
     def scene(self, state: State) -> Id | None:
         """The battle that this is part of."""
         thing = state.find(self.subject) if self.subject else None
@@ -94,7 +98,7 @@ def read_command(name: str, payload: Mapping[str, Any]) -> Command:
 
 def convert(kind: type[S], payload: object) -> S:
     try:
-        return msgspec.convert(clean(payload), kind)
+        return msgspec.convert(clean(payload), kind, str_keys=True)
     except msgspec.ValidationError as error:
         problem, _, path = str(error).partition(" - at `$.")
         where = path.removesuffix("`")
@@ -131,6 +135,8 @@ def check_sender(command: Command, seat: Seat, view: State) -> None:
             noun = " or ".join(Kind(letter).name.lower() for letter in spec.kind)
             raise Invalid(f"There is no {noun} “{id}” in this campaign.", field=spec.name)
     owners = command.owners(view)
+    if seat.blind and view.campaign.closed_books and owners and seat.faction not in owners:
+        raise Forbidden("Take back a referee's sight before acting for another faction.")
     if not seat.is_referee and seat.faction not in owners:
         whose = series(view.factions[id].name for id in owners) if owners else "another faction"
         raise Forbidden(f"That is for {whose} or a referee to enter.")

@@ -3,12 +3,14 @@
 import hashlib
 import hmac
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from engine.core.questions import Draw
 from engine.core.refusals import Invalid
 from engine.core.state import State
 from engine.model.ids import Id
+from engine.model.seats import Audience
 
 MOST_DICE = 2000
 SECRET_NAME_LENGTH = 12
@@ -42,16 +44,38 @@ class Cup:
         return [face(self.secret, draw.first + n, sides) for n in range(count)], draw
 
 
-def scope_of(state: State, battle: Id | None) -> str:
-    """Each open battle has a secret of its own, and so has each campaign turn."""
+@dataclass
+class LoadedCup(Cup):
+    """For previews: every die shows the lowest face, or the highest."""
+
+    high: bool = False
+
+    def throw(self, count: int, sides: int) -> tuple[list[int], Draw]:
+        return [sides if self.high else 1] * count, Draw("", 0, sides)
+
+
+Cups = Callable[[Id | None, Audience], Cup]
+"""Gives the cup for a roll, from its battle and from who may see it."""
+
+
+def scope_of(state: State, battle: Id | None = None, audience: Audience = None) -> str:
+    """Each open battle has a secret of its own, and so has each campaign turn.
+
+    Revealing one shows every die it gave. So a faction's hidden rolls have a secret apart, which
+    lasts as long as the books are closed.
+    """
+    if audience is not None and state.campaign.closed_books:
+        return f"hidden-{audience[0] if audience and audience[0] in state.factions else 'referee'}"
     if battle in state.battles and not state.battles[battle].closed:
         return battle
     return f"turn-{state.campaign.turn}"
 
 
 def open_scopes(state: State) -> list[str]:
-    fighting = [battle.id for battle in state.battles.values() if not battle.closed]
-    return [scope_of(state, None), *fighting]
+    scopes = [scope_of(state), *(id for id, battle in state.battles.items() if not battle.closed)]
+    if state.campaign.closed_books:
+        scopes += [scope_of(state, None, own) for own in [(), *zip(state.factions)]]
+    return scopes
 
 
 def read_dice(typed: str) -> tuple[int, ...]:

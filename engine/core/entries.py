@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta
 
 from engine.core.questions import Answer, Question
 from engine.model import any_of
@@ -10,6 +13,7 @@ from engine.model.ids import Id
 from engine.model.seats import Audience
 from engine.model.values import Value
 
+Address = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,8}(\.[1-9][0-9]{0,3})?$")]
 Place = tuple[int, ...]
 """A position in history. `(12,)` is entry 12's own. `(12, 40, 1)` comes just before it, and was
 made by the first insertion of revision 40; its address is `40.1`."""
@@ -44,7 +48,7 @@ class Play(Value):
     question: Question | None = None
     abandoned: bool = False
     audience: Audience = None
-    """Who may read the command and the answers. Each event has an audience of its own."""
+    """Who may read the command. Each answer and event has an audience of its own."""
 
 
 class Change(Value):
@@ -57,6 +61,8 @@ class Change(Value):
 class Revision(Value):
     command: any_of.Command
     changes: tuple[Change, ...]
+    audience: Audience = None
+    """Who may read the command."""
 
     @property
     def first_seq(self) -> int:

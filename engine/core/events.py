@@ -40,6 +40,10 @@ class Event(Stored, kw_only=True):
         """How much it matters to the story."""
         return Weight.PLAIN
 
+    def figure(self) -> int | None:
+        """Its amount, if it belongs in a column of a ledger."""
+        return None
+
     def witnesses(self, state: State) -> Audience:
         """Who may see it. Unless an event says otherwise, only a referee."""
         return ()

@@ -9,6 +9,8 @@ from engine.core.entries import Entry, Place, Play, address_of, sort_key
 from engine.core.refusals import Invalid
 from engine.core.state import State
 
+SEARCH_STEP = 200
+
 
 class Shelf(Protocol):
     """Wherever a campaign's entries are kept."""
@@ -91,6 +93,16 @@ class History:
             if address_of(slot.place) == address:
                 return slot
         raise Invalid(f"Entry {address} is not a play that can be changed.")
+
+    def first_after(self, day: int) -> Place | None:
+        """The place of the play that took the calendar past a day."""
+        found = None
+        for last in range(self.known, 0, -SEARCH_STEP):
+            for place, play in reversed(list(self.slots(max(last - SEARCH_STEP + 1, 1), last))):
+                if play and play.day <= day:
+                    return found
+                found = place if play else found
+        return found
 
     def group(self, play_id: str) -> list[Slot]:
         """Every step of a command that may have had to ask questions."""

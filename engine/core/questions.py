@@ -61,6 +61,7 @@ class Answer(Value):
     seat: Id
     values: dict[str, int | str]
     draw: Draw | None = None
+    audience: Audience = None
 
 
 class Reply(Value):

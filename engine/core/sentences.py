@@ -3,6 +3,7 @@
 A link sits between control characters, which no user's text may hold.
 """
 
+import datetime
 import re
 from collections.abc import Callable, Iterable, Iterator
 
@@ -60,3 +61,7 @@ def series(items: Iterable[str]) -> str:
 
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
+
+
+def long_date(date: datetime.date) -> str:
+    return f"{date.day} {date:%B} {date.year}"

@@ -11,15 +11,36 @@ import msgspec
 from engine.core.entries import Play
 from engine.core.refusals import Invalid
 from engine.core.rules import SettingValue
-from engine.model.battles import Battle
+from engine.model.battles import Battle, FiledReport
 from engine.model.ids import Id, Kind
 from engine.model.people import Person
+from engine.model.places import Location, Route, TaskForce
 from engine.model.seats import Audience, Faction, Seat
+from engine.model.supply import Books, Delivery, Resource
 from engine.model.units import Design, Unit
 from engine.model.values import Value
 
 T = TypeVar("T")
-Thing = Seat | Faction | Design | Unit | Person | Battle
+Thing = (
+    Seat
+    | Faction
+    | Design
+    | Unit
+    | Person
+    | Battle
+    | FiledReport
+    | Location
+    | Route
+    | TaskForce
+    | Resource
+    | Delivery
+)
+
+
+class Scheduled(Value):
+    setting: str
+    value: SettingValue
+    day: int
 
 
 class Campaign(Value):
@@ -27,11 +48,13 @@ class Campaign(Value):
     about: str = ""
     public: bool = False
     closed_books: bool = False
+    hidden_movement: bool = False
     starts: datetime.date = datetime.date(2200, 1, 1)
     day: int = 0
     turn: int = 1
     turn_began: int = 0
     settings: dict[str, SettingValue] = {}
+    scheduled: tuple[Scheduled, ...] = ()
 
     def date(self, day: int) -> datetime.date:
         return self.starts + datetime.timedelta(days=day)
@@ -47,6 +70,13 @@ class State(msgspec.Struct):
     units: dict[Id, Unit] = {}
     people: dict[Id, Person] = {}
     battles: dict[Id, Battle] = {}
+    reports: dict[Id, FiledReport] = {}
+    places: dict[Id, Location] = {}
+    routes: dict[Id, Route] = {}
+    forces: dict[Id, TaskForce] = {}
+    resources: dict[Id, Resource] = {}
+    books: dict[Id, Books] = {}
+    deliveries: dict[Id, Delivery] = {}
     waiting: dict[str, Play] = {}
     """Commands suspended on a question."""
 
@@ -92,20 +122,45 @@ class State(msgspec.Struct):
     def battle(self, id: Id) -> Battle:
         return _known(self.battles, id, "battle")
 
+    def report(self, id: Id) -> FiledReport:
+        return _known(self.reports, id, "report")
+
+    def place(self, id: Id) -> Location:
+        return _known(self.places, id, "place")
+
+    def route(self, id: Id) -> Route:
+        return _known(self.routes, id, "route")
+
+    def force(self, id: Id) -> TaskForce:
+        return _known(self.forces, id, "task force")
+
+    def resource(self, id: Id) -> Resource:
+        return _known(self.resources, id, "resource")
+
+    def delivery(self, id: Id) -> Delivery:
+        return _known(self.deliveries, id, "order")
+
     def owners(self, id: Id) -> tuple[Id, ...]:
         """The factions that a thing belongs to."""
         match self.find(id):
             case Faction():
                 return (id,)
-            case Battle(factions=factions):
-                return factions
-            case Design(faction=faction) | Unit(faction=faction) | Person(faction=faction):
-                return (faction,)
+            case (Battle() | FiledReport()) as shared:
+                return shared.factions
+            case (Design() | Unit() | Person() | TaskForce() | Delivery()) as owned:
+                return (owned.faction,)
         return ()
 
     def confidants(self, id: Id) -> Audience:
         """Who may know the details of a thing."""
-        return self.owners(id) if self.campaign.closed_books else None
+        if not self.campaign.closed_books:
+            return None
+        captor = self.people[id].captor if id in self.people else None
+        return (*self.owners(id), captor) if captor else self.owners(id)
+
+    def trackers(self, id: Id) -> Audience:
+        """Who may know where a thing is, and where it is bound."""
+        return self.owners(id) if self.campaign.hidden_movement else None
 
     def aboard(self, unit: Id) -> list[Person]:
         return [person for person in self.people.values() if person.unit == unit]
@@ -119,6 +174,12 @@ _TABLE_OF: dict[str, str] = {
     Kind.UNIT: "units",
     Kind.PERSON: "people",
     Kind.BATTLE: "battles",
+    Kind.REPORT: "reports",
+    Kind.PLACE: "places",
+    Kind.ROUTE: "routes",
+    Kind.FORCE: "forces",
+    Kind.RESOURCE: "resources",
+    Kind.DELIVERY: "deliveries",
 }
 
 

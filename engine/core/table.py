@@ -10,16 +10,17 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from itertools import groupby
 
-from engine.core.dice import MOST_DICE, Cup
+from engine.core.commands import Command
+from engine.core.dice import MOST_DICE, Cups
 from engine.core.entries import Play
-from engine.core.events import Event, PublicEvent, Weight
-from engine.core.questions import Answer, Asking, Die, Option, Question, Reply
+from engine.core.events import Event, Weight
+from engine.core.questions import Answer, Asking, Die, Draw, Option, Question, Reply
 from engine.core.refusals import Illegal, Invalid, Refusal
 from engine.core.rules import Rule, rule
 from engine.core.sentences import count, link, series, signed
 from engine.core.state import State
 from engine.model.ids import Id, Kind, make_id
-from engine.model.seats import Audience, narrowest
+from engine.model.seats import Audience, Seat, narrowest, sees
 
 QUESTIONS = rule(
     "log.question",
@@ -57,18 +58,14 @@ class Rolled(Event, tag="dice.rolled/1"):
 
 
 class Overruled(Event, tag="referee.overruled/1"):
-    about: Id | None
     objection: str
     reason: str
-
-    def witnesses(self, state: State) -> Audience:
-        return state.confidants(self.about) if self.about else None
 
     def says(self) -> str:
         return f"The referee overrules “{self.objection}” Reason: {self.reason}"
 
 
-class Abandoned(PublicEvent, tag="question.cancelled/1"):
+class Abandoned(Event, tag="question.cancelled/1"):
     title: str
     reason: str
 
@@ -82,14 +79,17 @@ class _Suspended(Exception):
 
 
 class Table:
-    def __init__(self, state: State, draft: Play, reply: Reply, seat: Id, cup: Cup | None) -> None:
+    def __init__(
+        self, state: State, draft: Play, reply: Reply, seat: Seat | None, cups: Cups | None
+    ) -> None:
         self.state = state.fork()
         """A working copy, which already holds the effect of every event emitted."""
         self.battle = draft.command.scene(state)
         self.sender = draft.seat
         self._before = state
         self._draft = draft.but(overrule=reply.overrule or draft.overrule)
-        self._reply, self._replier, self._cup = reply, seat, cup
+        self._reply, self._replier, self._cups = reply, seat, cups
+        self._audience = _audience_of(draft.command, state)
         self._typed = list(reply.dice)
         self._answers = list(draft.answers)
         self._known = {key: value for each in draft.answers for key, value in each.values.items()}
@@ -110,7 +110,9 @@ class Table:
         """Refuses a move against the rules. It returns only if the referee has overruled."""
         if not self._draft.overrule:
             raise Illegal(objection, rule=rule.id)
-        self.emit(rule, Overruled(self._draft.command.subject, objection, self._draft.overrule))
+        self._events.append(
+            Overruled(objection, self._draft.overrule, rule=rule.id, audience=self._audience)
+        )
 
     def roll(
         self, rule: Rule, purpose: str, dice: Sequence[Die], *, prompt: str = "", sides: int = 6
@@ -158,7 +160,8 @@ class Table:
                 play = self._play(self._events)
             except _Suspended as suspended:
                 play = self._suspend(suspended.question)
-            self._check_nothing_is_left_over(finished=play.question is None)
+            if not self._has_thrown:
+                self._check_nothing_is_left_over(play.question)
         except Refusal as refusal:
             if not self._has_thrown:
                 raise
@@ -167,11 +170,14 @@ class Table:
         return play
 
     def _suspend(self, question: Question) -> Play:
-        audience = narrowest(*(self.state.confidants(id) for id in question.about))
-        play = self._without_effect()
-        return play.but(
-            question=question.but(audience=audience), audience=narrowest(play.audience, audience)
-        )
+        question = question.but(audience=self._who_sees(question))
+        return self._without_effect().but(question=question)
+
+    def _who_sees(self, question: Question) -> Audience:
+        return narrowest(*(self.state.confidants(id) for id in question.about))
+
+    def _replier_sees(self, question: Question) -> bool:
+        return bool(self._replier and sees(self._replier.sight, self._who_sees(question)))
 
     def _play(self, events: Sequence[Event]) -> Play:
         battle = self.state.battles.get(self.battle or "")
@@ -182,7 +188,7 @@ class Table:
             answers=tuple(self._answers),
             events=tuple(events),
             question=None,
-            audience=narrowest(*(event.audience for event in self._events)),
+            audience=self._audience,
         )
 
     def _without_effect(self) -> Play:
@@ -197,33 +203,43 @@ class Table:
         assert key not in self._asked, f"two questions share the key {key}"
         self._asked.add(key)
 
-    def _record(self, answer: Answer) -> None:
-        self._answers.append(answer)
-        self._known.update(answer.values)
+    def _record(
+        self, values: dict[str, int | str], audience: Audience, draw: Draw | None = None
+    ) -> None:
+        assert self._replier
+        self._answers.append(Answer(self._replier.id, values, draw, audience))
+        self._known.update(values)
 
     def _get(self, question: Question, read: Callable[[str], int | str]) -> int | str:
         self._note_asked(question.key)
         if question.key not in self._known:
-            if question.key not in self._reply.answers:
+            if question.key not in self._reply.answers or not self._replier_sees(question):
                 raise _Suspended(question)
             value = read(self._reply.answers[question.key])
-            self._record(Answer(self._replier, {question.key: value}))
+            self._record({question.key: value}, self._who_sees(question))
         return self._known[question.key]
 
     def _get_dice(self, question: Question) -> None:
-        wanted, draw = len(question.dice), None
-        if self._typed:
-            faces, self._typed = self._typed[:wanted], self._typed[wanted:]
-            _check_faces(faces, question)
-        elif self._reply.roll and self._cup:
-            faces, draw = self._cup.throw(wanted, question.sides)
-            self._has_thrown = True
-        else:
+        typed: list[int] = []
+        if self._typed and self._replier_sees(question):
+            typed, self._typed = (
+                self._typed[: len(question.dice)],
+                self._typed[len(question.dice) :],
+            )
+            _check_faces(typed, question)
+        elif self._typed or not self._reply.roll:
             raise _Suspended(question)
-        values = zip((die.key for die in question.dice), faces, strict=True)
-        self._record(Answer(self._replier, dict(values), draw))
+        faces = iter(typed)
+        for audience, group in groupby(question.dice, lambda die: self.state.confidants(die.about)):
+            keys, draw = [die.key for die in group], None
+            if not typed:
+                assert self._cups
+                thrown, draw = self._cups(self.battle, audience).throw(len(keys), question.sides)
+                faces, self._has_thrown = iter(thrown), True
+            self._record({key: next(faces) for key in keys}, audience, draw)
 
-    def _check_nothing_is_left_over(self, *, finished: bool) -> None:
+    def _check_nothing_is_left_over(self, question: Question | None) -> None:
+        finished = question is None or not self._replier_sees(question)
         if self._typed:
             typed = len(self._reply.dice)
             used = typed - len(self._typed)
@@ -235,16 +251,28 @@ class Table:
 
 
 def decide(
-    state: State, draft: Play, reply: Reply | None = None, seat: Id = "", cup: Cup | None = None
+    state: State,
+    draft: Play,
+    reply: Reply | None = None,
+    seat: Seat | None = None,
+    cups: Cups | None = None,
 ) -> Play:
     """Runs a play's command on a state, with the answers it holds and any new ones from `seat`."""
-    return Table(state, draft, reply or Reply(), seat or draft.seat, cup).run()
+    return Table(state, draft, reply or Reply(), seat, cups).run()
 
 
 def abandon(play: Play, reason: str) -> Play:
     """Ends a play with no effect. Its dice stay on record."""
-    notice = Abandoned(play.command.title, reason, rule=QUESTIONS.id)
+    notice = Abandoned(play.command.title, reason, rule=QUESTIONS.id, audience=play.audience)
     return play.but(events=(*play.events, notice), question=None, abandoned=True)
+
+
+def _audience_of(command: Command, state: State) -> Audience:
+    """It depends on no secret, so that sealing a command gives none away."""
+    if not state.campaign.closed_books:
+        return None
+    owners = command.owners(state)
+    return owners if len(owners) == 1 else ()
 
 
 def _check_faces(faces: Sequence[int], question: Question) -> None:

@@ -7,18 +7,23 @@ from engine.core.events import Event, Weight
 from engine.core.revisions import Correction
 from engine.core.sentences import Namer, with_names
 from engine.core.table import QUESTIONS
+from engine.core.undo import UNDO
 from engine.core.view import view_play
-from engine.model.seats import Sight
+from engine.model.seats import Sight, sees
 
 
 class Told(NamedTuple):
     rule: str
     text: str
     weight: str = Weight.PLAIN
+    topic: str = ""
+    """The event's type."""
+    figure: int | None = None
 
 
 def tell_event(event: Event, name_of: Namer) -> Told:
-    return Told(event.rule, with_names(event.says(), name_of), event.weight())
+    text = with_names(event.says(), name_of)
+    return Told(event.rule, text, event.weight(), event.type_name(), event.figure())
 
 
 def tell(play: Play, sight: Sight, name_of: Namer) -> list[Told]:
@@ -34,6 +39,8 @@ def tell(play: Play, sight: Sight, name_of: Namer) -> list[Told]:
 def tell_entry(entry: Entry, sight: Sight, name_of: Namer) -> list[Told]:
     if entry.play:
         return tell(entry.play, sight, name_of)
-    if entry.revision and isinstance(correction := entry.revision.command, Correction):
-        return [Told(correction.cites.id, correction.says())]
+    if revision := entry.revision:
+        if isinstance(revision.command, Correction) and sees(sight, revision.audience):
+            return [Told(revision.command.cites.id, revision.command.says())]
+        return [Told(UNDO.id, "The referee revises the history.")]
     return [Told(QUESTIONS.id, "The server commits to new dice secrets.")]

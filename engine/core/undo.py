@@ -4,11 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from engine.core.entries import Play
+from engine.core.entries import Address, Play
 from engine.core.fields import carried
-from engine.core.history import History
 from engine.core.refusals import Blocked, Forbidden, Invalid
-from engine.core.revisions import Correction, Plan, revise
+from engine.core.revisions import Correction, Edit, Edits, Plan, Reviser
 from engine.core.rules import rule
 from engine.core.state import State
 from engine.model.seats import Role, Seat
@@ -23,55 +22,58 @@ UNDO = rule(
     a server roll, and the dice stay on show.""",
 )
 
-Address = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,8}(\.[1-9][0-9]{0,3})?$")]
 
-
-class Undo(Correction, tag="log.undo/1"):
-    """Strike an entry that nothing later depends on."""
-
-    title = "Undo"
+class Undoing(Correction):
     cites = UNDO
     role = Role.PLAYER
 
+    def vet(self, plan: Plan) -> None:
+        if plan.knock_ons:
+            raise Blocked(f"Entry {plan.knock_ons[-1][0].id} depends on that one. Undo it first.")
+        if plan.conflicts:
+            raise Blocked("That entry no longer fits what came before it. Enter it afresh.")
+
+
+class Undo(Undoing, tag="log.undo/1"):
+    """Strike an entry that nothing later depends on."""
+
+    title = "Undo"
+
     entry: Annotated[Address, carried("The entry's address")]
 
-    def plan(self, history: History, state: State, seat: Seat) -> Plan:
-        play = history.slot(self.entry).play
+    def edits(self, reviser: Reviser) -> Edits:
+        play = reviser.history.slot(self.entry).play
         if play is None:
             raise Blocked(f"Entry {self.entry} is already struck.")
-        steps = history.group(play.id)
+        steps = reviser.history.group(play.id)
         for _, step in steps:
             assert step
-            check_may_undo(step, state, seat)
-        return _alone(revise(history, {place: None for place, _ in steps}))
+            check_may_undo(step, reviser.today, reviser.seat)
+        return {place: Edit() for place, _ in steps}
 
     def says(self) -> str:
         return f"Entry {self.entry} is undone."
 
 
-class Redo(Correction, tag="log.redo/1"):
+class Redo(Undoing, tag="log.redo/1"):
     """Bring back what an undo struck."""
 
     title = "Redo"
-    cites = UNDO
-    role = Role.PLAYER
 
     undo: Annotated[int, Meta(ge=1), carried("The number of the undo's entry")]
 
-    def plan(self, history: History, state: State, seat: Seat) -> Plan:
-        entry = history.entry(self.undo)
+    def edits(self, reviser: Reviser) -> Edits:
+        entry, seat = reviser.history.entry(self.undo), reviser.seat
         if not entry.revision or not isinstance(entry.revision.command, Undo):
             raise Invalid(f"Entry {self.undo} is not an undo.")
         if not seat.is_referee and entry.seat != seat.id:
             raise Forbidden("Only a referee can redo what someone else undid.")
-        if history.slot(entry.revision.command.entry).play:
+        if reviser.history.slot(entry.revision.command.entry).play:
             raise Blocked(f"Entry {entry.revision.command.entry} has already been brought back.")
-        places = [change.place for change in entry.revision.changes]
-        before = History(history.shelf, self.undo - 1).slots(places[0][0], places[-1][0])
-        struck = {place: play for place, play in before if play and place in places}
-        for play in struck.values():
-            check_may_undo(play, state, seat)
-        return _alone(revise(history, struck))
+        edits = reviser.reversal(self.undo)
+        for play in filter(None, (edit.play for edit in edits.values())):
+            check_may_undo(play, reviser.today, seat)
+        return edits
 
     def says(self) -> str:
         return f"What entry {self.undo} undid is brought back."
@@ -89,11 +91,3 @@ def check_may_undo(play: Play, state: State, seat: Seat) -> None:
     battle = state.battles.get(play.battle or "")
     if battle.closed if battle else play.day != state.campaign.day:
         raise Forbidden("That battle or day is over, so only a referee can undo it.")
-
-
-def _alone(plan: Plan) -> Plan:
-    if plan.knock_ons:
-        raise Blocked(f"Entry {plan.knock_ons[-1].id} depends on that one. Undo it first.")
-    if plan.conflicts:
-        raise Blocked("That entry no longer fits what came before it. Enter it afresh.")
-    return plan

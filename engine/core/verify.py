@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from engine.core.codec import GENESIS, Link, chain, decode, digest
 from engine.core.dice import SECRET_NAME_LENGTH, commitment, face
@@ -12,12 +13,19 @@ from engine.core.state import State
 from engine.core.table import Rolled
 
 
+class _Roll(NamedTuple):
+    play: str
+    key: str
+    sides: int
+    face: int
+
+
 @dataclass
 class _Secret:
     sha256: str
     revealed: bytes | None = None
-    rolls: list[tuple[int, int, int]] = field(default_factory=list)
-    """By counter: the sides, the face and the entry that first showed it."""
+    rolls: list[tuple[_Roll, int]] = field(default_factory=list)
+    """By counter, each with the entry that first showed it."""
 
 
 @dataclass
@@ -75,24 +83,34 @@ class Checker:
                 answered.get(die.key) for die in event.dice
             ):
                 raise Unreadable("it plays dice other than those it was given")
+        sides = {
+            die.key: each.sides
+            for each in play.events
+            if isinstance(each, Rolled)
+            for die in each.dice
+        }
         for answer in play.answers:
             if not (draw := answer.draw):
                 continue
             secret = self._secrets.get(draw.secret)
             if secret is None:
                 raise Unreadable("it rolls under a secret that was not committed first")
-            for counter, shown in enumerate(answer.values.values(), draw.first):
-                if not isinstance(shown, int) or not 2 <= draw.sides <= 100:
-                    raise Unreadable("it holds a roll that no die could make")
+            for counter, (key, shown) in enumerate(answer.values.items(), draw.first):
+                if (
+                    not isinstance(shown, int)
+                    or not 2 <= draw.sides == sides.get(key, draw.sides) <= 100
+                ):
+                    raise Unreadable("it holds a roll that its die could not make")
+                roll = _Roll(play.id, key, draw.sides, shown)
                 if 0 <= counter < len(secret.rolls):
-                    if secret.rolls[counter][:2] != (draw.sides, shown):
-                        raise Unreadable("it repeats an earlier roll with another face")
+                    if secret.rolls[counter][0] != roll:
+                        raise Unreadable("it repeats an earlier roll with another face or purpose")
                 elif secret.revealed:
                     raise Unreadable("it rolls under a secret that was already revealed")
                 elif counter != len(secret.rolls):
                     raise Unreadable("a roll before it has been left out")
                 else:
-                    secret.rolls.append((draw.sides, shown, seq))
+                    secret.rolls.append((roll, seq))
 
     def _reveal(self, secret_hex: str) -> None:
         try:
@@ -103,8 +121,8 @@ class Checker:
         if secret is None or secret.sha256 != commitment(revealed):
             raise Unreadable("it reveals a secret that was never committed")
         secret.revealed = revealed
-        for counter, (sides, shown, seq) in enumerate(secret.rolls):
-            if face(revealed, counter, sides) != shown:
+        for counter, (roll, seq) in enumerate(secret.rolls):
+            if face(revealed, counter, roll.sides) != roll.face:
                 raise Unreadable(f"the secret it reveals does not give the dice of entry {seq}")
 
 

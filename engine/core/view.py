@@ -3,6 +3,8 @@
 It is an allow-list: a table or a field that is not named below reaches nobody but its owner.
 """
 
+from collections.abc import Callable
+
 from engine.core.commands import Sealed
 from engine.core.entries import Entry, Play
 from engine.core.questions import Asking, Question
@@ -10,8 +12,9 @@ from engine.core.state import State
 from engine.core.table import QUESTIONS
 from engine.model.battles import Battle
 from engine.model.ids import Id
+from engine.model.places import Location, TaskForce
 from engine.model.seats import ALL_SEEING, Sight, sees
-from engine.model.units import Unit
+from engine.model.units import Unit, UnitKind
 
 
 def sights(state: State) -> list[Sight]:
@@ -26,34 +29,37 @@ def view(state: State, sight: Sight) -> State:
     def knows(id: Id) -> bool:
         return sees(sight, state.confidants(id))
 
+    occupied = {
+        unit.place for unit in state.units.values() if unit.faction == sight and unit.in_hand
+    } - {None}
+
+    def locates(thing: Unit | TaskForce) -> bool:
+        fixed = isinstance(thing, Unit) and thing.kind is UnitKind.STATION
+        return fixed or sees(sight, state.trackers(thing.id)) or thing.place in occupied
+
     return State(
         campaign=state.campaign,
         seats=state.seats,
         factions=state.factions,
         designs={id: design for id, design in state.designs.items() if knows(id)},
-        units={id: unit if knows(id) else _outline(unit) for id, unit in state.units.items()},
-        people={id: person for id, person in state.people.items() if knows(id)},
-        battles={
-            id: Battle(
-                id=id,
-                name=battle.name,
-                family=battle.family,
-                day=battle.day,
-                factions=battle.factions,
-                units=battle.units,
-                withdrawn=battle.withdrawn,
-                turn=battle.turn,
-                downed=tuple(craft for craft in battle.downed if knows(craft.pilot)),
-                closed=battle.closed,
-                holder=battle.holder,
-            )
-            for id, battle in state.battles.items()
+        units={
+            id: unit if knows(id) else _outline(unit, located=locates(unit))
+            for id, unit in state.units.items()
         },
+        people={id: person for id, person in state.people.items() if knows(id)},
+        battles={id: _battle(battle, knows) for id, battle in state.battles.items()},
+        reports={id: report for id, report in state.reports.items() if knows(id)},
+        places={id: _place(place, state, sight) for id, place in state.places.items()},
+        routes=state.routes,
+        forces={id: force for id, force in state.forces.items() if locates(force)},
+        resources=state.resources,
+        books={id: books for id, books in state.books.items() if knows(id)},
+        deliveries={id: delivery for id, delivery in state.deliveries.items() if knows(id)},
         waiting={id: view_play(play, sight) for id, play in state.waiting.items()},
     )
 
 
-def _outline(unit: Unit) -> Unit:
+def _outline(unit: Unit, *, located: bool) -> Unit:
     """What can be told of a unit from across the table."""
     return Unit(
         id=unit.id,
@@ -63,7 +69,35 @@ def _outline(unit: Unit) -> Unit:
         class_name=unit.class_name,
         status=unit.status,
         battle=unit.battle,
+        taken_from=unit.taken_from,
+        place=unit.place if located else None,
+        force=unit.force if located else None,
     )
+
+
+def _battle(battle: Battle, knows: Callable[[Id], bool]) -> Battle:
+    return Battle(
+        id=battle.id,
+        name=battle.name,
+        family=battle.family,
+        day=battle.day,
+        place=battle.place,
+        sides=battle.sides,
+        withdrawn=battle.withdrawn,
+        turn=battle.turn,
+        downed=tuple(craft for craft in battle.downed if knows(craft.squadron)),
+        closed=battle.closed,
+        holder=battle.holder,
+        result=battle.result,
+        scores=battle.scores,
+        report=battle.report,
+    )
+
+
+def _place(place: Location, state: State, sight: Sight) -> Location:
+    was_there = sight in place.meeting or not state.campaign.hidden_movement
+    meeting = place.meeting if was_there else ()
+    return Location(place.id, place.name, place.x, place.y, place.holder, place.income, meeting)
 
 
 def view_play(play: Play, sight: Sight) -> Play:
@@ -71,8 +105,9 @@ def view_play(play: Play, sight: Sight) -> Play:
     if question and not sees(sight, question.audience):
         question = Question(QUESTIONS.id, Asking.CHOICE, "Another side has to answer.", (), ())
     events = tuple(event for event in play.events if sees(sight, event.audience))
+    answers = tuple(answer for answer in play.answers if sees(sight, answer.audience))
     if sees(sight, play.audience):
-        return play.but(events=events, question=question)
+        return play.but(answers=answers, events=events, question=question)
     return Play(
         id=play.id,
         seat=play.seat,
@@ -81,6 +116,7 @@ def view_play(play: Play, sight: Sight) -> Play:
         battle=play.battle,
         turn=play.turn,
         acting_for=play.acting_for,
+        answers=answers,
         events=events,
         question=question,
         abandoned=play.abandoned,
@@ -95,5 +131,6 @@ def view_entry(entry: Entry, sight: Sight) -> Entry:
             change.but(play=change.play and view_play(change.play, sight))
             for change in revision.changes
         )
-        revision = revision.but(changes=changes)
+        command = revision.command if sees(sight, revision.audience) else Sealed()
+        revision = revision.but(command=command, changes=changes)
     return entry.but(play=entry.play and view_play(entry.play, sight), revision=revision)

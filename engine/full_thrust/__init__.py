@@ -12,6 +12,7 @@ from engine.full_thrust import (
     orders,
     other_weapons,
     thresholds,
+    yard,
 )
 from engine.full_thrust.sheets import FAMILY
 from engine.model.battles import Battle
@@ -29,4 +30,17 @@ def _end_battle(table: Table, battle: Battle) -> None:
     armour.regenerate(table, battle)
 
 
-register(Family(FAMILY, "Full Thrust", _end_turn, _end_battle))
+register(
+    Family(
+        id=FAMILY,
+        title="Full Thrust",
+        end_turn=_end_turn,
+        end_battle=_end_battle,
+        copy_marks=markup.copy_marks,
+        wreck=markup.wreck,
+        set_crew_factors=markup.set_crew_factors,
+        repair_dice=yard.repair_dice,
+        repair=yard.repair,
+        rearm=yard.rearm,
+    )
+)

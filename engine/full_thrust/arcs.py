@@ -51,7 +51,11 @@ class Engaged(PublicEvent, tag="ft.engaged/1"):
     def evolve(self, state: State) -> None:
         turn = sheet_at(state, self.unit).turn
         targets = tuple(dict.fromkeys((*turn.targets, self.target)))
-        mark(state, self.unit, turn=turn.but(targets=targets))
+        mark(
+            state,
+            self.unit,
+            turn=turn.but(targets=targets, fired_aft=turn.fired_aft or self.arc is Arc.A),
+        )
 
     def says(self) -> str:
         bearing = f" in its {ARC_NAMES[self.arc]} arc" if self.arc else ""

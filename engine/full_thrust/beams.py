@@ -141,7 +141,9 @@ def _all_that_can(ship: Unit, arc: Arc, distance: int) -> list[System]:
     if able := [beam for beam in beams if arc in beam.arcs and dice_at(beam, distance)]:
         return able
     where = f"that far in its {arcs.ARC_NAMES[arc]} arc"
-    raise Invalid(f"{ship.name} has no unfired beam that reaches {where}.", field="range")
+    bears = any(arc in beam.arcs for beam in beams)
+    objection = f"{ship.name} has no unfired beam that reaches {where}."
+    raise Invalid(objection, field="range", rule=(BEAMS if bears else arcs.ARCS).id)
 
 
 def _roll(

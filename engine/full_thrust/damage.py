@@ -108,9 +108,9 @@ def inflict(
 def lose_hull(table: Table, ship: Id, boxes: int) -> None:
     table.emit(HULL, HullLost(ship, boxes))
     sheet = sheet_at(table.state, ship)
-    stars_crossed = sum(box <= sheet.hull_lost for box in sheet.plan.crew_marks)
-    if stars_crossed > sheet.crew_lost:
-        table.emit(CREW, CrewFactorsLost(ship, stars_crossed - sheet.crew_lost))
+    stars_left = sheet.plan.crew_marks[sheet.crew_lost :]
+    if factors := sum(sheet.hull_lost - boxes < box <= sheet.hull_lost for box in stars_left):
+        table.emit(CREW, CrewFactorsLost(ship, factors))
 
 
 class TakeDamage(Command, tag="ft.damage/1"):

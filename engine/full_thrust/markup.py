@@ -1,15 +1,15 @@
 """Copying a paper sheet: bringing a ship to a stated condition, with no dice."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
 
-from engine.campaign.adjustments import ADJUSTMENT, Adjusted
-from engine.campaign.pickers import units_in_service
-from engine.campaign.units import in_service
-from engine.core.commands import Command
+from engine.campaign.adjustments import ADJUSTMENT, Adjustment, shift
+from engine.campaign.crew import match_headcount
+from engine.campaign.pickers import units_in_hand
+from engine.campaign.units import in_hand
 from engine.core.events import UnitEvent
-from engine.core.fields import Given, Reason, pick
+from engine.core.fields import Given, pick
 from engine.core.refusals import Invalid
 from engine.core.rules import Rule
 from engine.core.sentences import count, link
@@ -21,16 +21,17 @@ from engine.full_thrust.damage_control import mended
 from engine.full_thrust.sheets import LayerDamage, ShipSheet, mark, sheet_at, sheet_of
 from engine.full_thrust.thresholds import ShotsSpent, fail
 from engine.model.ids import Id, Kind
-from engine.model.units import Unit
-from engine.model.values import Value
+from engine.model.units import Marks, Sheet, Unit
 
 
 class HullRepaired(UnitEvent, tag="ft.hull-repaired/1"):
     boxes: int
 
     def evolve(self, state: State) -> None:
-        hull_lost = max(sheet_at(state, self.unit).hull_lost - self.boxes, 0)
-        mark(state, self.unit, hull_lost=hull_lost)
+        sheet = sheet_at(state, self.unit)
+        hull_lost = max(sheet.hull_lost - self.boxes, 0)
+        owed = tuple(each for each in sheet.checks if each.row <= sheet.plan.rows_gone(hull_lost))
+        mark(state, self.unit, hull_lost=hull_lost, checks=owed)
 
     def says(self) -> str:
         return f"{link(self.unit)} gets back {count(self.boxes, 'hull box', 'hull boxes')}."
@@ -65,17 +66,27 @@ class CrewFactorsMadeUp(UnitEvent, tag="ft.crew-made-up/1"):
         return f"{link(self.unit)} gets back {count(self.factors, 'crew factor')}."
 
 
-class Marks(Value):
+class ShipMarks(Marks, tag="ft.marks/1"):
     """Totals as they stand on the sheet, old damage included. What is left out stays as it is."""
 
     hull_lost: Points | None = None
     armour_lost: Points | None = None
-    crew_lost: Annotated[Points | None, Meta(description="By default it follows the hull.")] = None
+    crew_lost: Annotated[
+        Points | None, Meta(description="By default, stars go with their boxes.")
+    ] = None
     failures: Annotated[dict[int, Points], Meta(description="By system number.")] = {}
     shots_left: Annotated[dict[int, Points], Meta(description="By system number.")] = {}
 
+    def shifted(self, old: Sheet, new: Sheet) -> Self:
+        assert isinstance(old, ShipSheet) and isinstance(new, ShipSheet)
+        return self.but(
+            hull_lost=shift(self.hull_lost, new.hull_lost - old.hull_lost, new.plan.hull),
+            armour_lost=shift(self.armour_lost, old.armour_left - new.armour_left, new.armour),
+        )
+
 
 def copy_marks(table: Table, rule: Rule, ship: Unit, marks: Marks) -> None:
+    assert isinstance(marks, ShipMarks)
     sheet = sheet_of(ship)
     _check_fits(ship, sheet, marks)
     if marks.armour_lost is not None:
@@ -91,11 +102,7 @@ def copy_marks(table: Table, rule: Rule, ship: Unit, marks: Marks) -> None:
         elif more < 0:
             table.emit(rule, HullRepaired(ship.id, -more))
     if marks.crew_lost is not None:
-        more = marks.crew_lost - sheet_at(table.state, ship.id).crew_lost
-        if more:
-            table.emit(
-                rule, (CrewFactorsLost if more > 0 else CrewFactorsMadeUp)(ship.id, abs(more))
-            )
+        set_crew_factors(table, rule, ship.id, len(sheet.plan.crew_marks) - marks.crew_lost)
     for number, left in sorted(marks.shots_left.items()):
         system = sheet.system(number)
         if spent := (sheet.shots_left(system) or 0) - left:
@@ -108,7 +115,16 @@ def copy_marks(table: Table, rule: Rule, ship: Unit, marks: Marks) -> None:
             table.emit(rule, mended(table.state, ship.id, system))
 
 
-def _check_fits(ship: Unit, sheet: ShipSheet, marks: Marks) -> None:
+def wreck(table: Table, rule: Rule, ship: Unit) -> None:
+    copy_marks(table, rule, ship, ShipMarks(hull_lost=sheet_of(ship).plan.hull))
+
+
+def set_crew_factors(table: Table, rule: Rule, ship: Id, factors: int) -> None:
+    if more := factors - sheet_at(table.state, ship).crew_factors:
+        table.emit(rule, (CrewFactorsMadeUp if more > 0 else CrewFactorsLost)(ship, abs(more)))
+
+
+def _check_fits(ship: Unit, sheet: ShipSheet, marks: ShipMarks) -> None:
     limits = [
         (marks.hull_lost, sheet.plan.hull, "hull boxes", "hull_lost"),
         (marks.armour_lost, sheet.armour, "armour boxes", "armour_lost"),
@@ -126,24 +142,30 @@ def _check_fits(ship: Unit, sheet: ShipSheet, marks: Marks) -> None:
 
 
 def ships(state: State, given: Given) -> list[Unit]:
-    return [unit for unit in units_in_service(state, given) if isinstance(unit.sheet, ShipSheet)]
+    return [unit for unit in units_in_hand(state, given) if isinstance(unit.sheet, ShipSheet)]
 
 
-class AdjustSheet(Command, tag="ft.adjust/1"):
+class AdjustSheet(Adjustment, tag="ft.adjust/1"):
     """Set a ship's damage outright, as when it joins already damaged. No checks are made."""
 
     title = "Adjust the sheet"
 
     ship: Annotated[Id, pick("Ship", Kind.UNIT, ships)]
-    marks: Marks
-    reason: Reason
+    marks: ShipMarks
+
+    def shifted(self, old: State, new: State) -> Self:
+        return self.but(
+            marks=self.marks.shifted(sheet_at(old, self.ship), sheet_at(new, self.ship))
+        )
 
     def decide(self, table: Table) -> None:
-        ship = in_service(table.state, self.ship)
-        if self.marks.hull_lost == sheet_of(ship).plan.hull:
+        ship = in_hand(table.state, self.ship)
+        if ship.in_service and self.marks.hull_lost == sheet_of(ship).plan.hull:
             raise Invalid(
                 f"That would leave {ship.name} no hull. Take it out of service instead.",
                 field="hull_lost",
             )
-        table.emit(ADJUSTMENT, Adjusted(ship.id, self.reason))
+        self.explain(table, ship.id)
         copy_marks(table, ADJUSTMENT, ship, self.marks)
+        if not ship.battle:
+            match_headcount(table, ADJUSTMENT, ship.id)

@@ -79,5 +79,13 @@ def read_vector(text: str) -> tuple[Burn, ...]:
     return tuple(Burn(_SAME_AS.get(code, code), int(amount)) for code, amount in burns)
 
 
+def unquoted(line: str, ship: str) -> str:
+    """
+    >>> unquoted("> Tern: P2+4", "Tern")
+    'P2+4'
+    """
+    return re.sub(rf"^[> ]*(?:{re.escape(ship)} *: *)?", "", line, flags=re.IGNORECASE)
+
+
 def _tidy(text: str) -> str:
     return " ".join(text.translate(_DASHES).upper().split())

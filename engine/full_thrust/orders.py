@@ -15,7 +15,8 @@ from engine.core.rules import rule
 from engine.core.sentences import count, link, series
 from engine.core.state import State
 from engine.core.table import Table
-from engine.full_thrust.notation import read_cinematic, read_vector
+from engine.full_thrust.arcs import ARCS
+from engine.full_thrust.notation import read_cinematic, read_vector, unquoted
 from engine.full_thrust.pickers import ShipId
 from engine.full_thrust.sheets import (
     DRIVE,
@@ -128,6 +129,8 @@ def _give(table: Table, ship: Unit, text: str) -> None:
     sheet = sheet_of(ship)
     read = _vector if sheet.plan.movement is Movement.VECTOR else _cinematic
     ordered = read(table, ship, text)
+    if ordered.main_thrust and sheet.turn.fired_aft:
+        table.forbid(ARCS, f"{ship.name} has fired aft this turn, so its main drive must be idle.")
     paid = sheet.turn.order.fuel if sheet.turn.order else 0
     fuel = min(ordered.thrust, paid + (ship.fuel or 0)) if counts_fuel(table.state, ship) else 0
     table.emit(ORDERS, ordered.but(fuel=fuel))
@@ -139,7 +142,7 @@ def _speed_before(sheet: ShipSheet) -> int | None:
 
 
 def _cinematic(table: Table, ship: Unit, text: str) -> Ordered:
-    sheet, order = sheet_of(ship), read_cinematic(text)
+    sheet, order = sheet_of(ship), read_cinematic(unquoted(text, ship.name))
     before = _speed_before(sheet)
     if order.speed_before is not None:
         if before not in (None, order.speed_before):
@@ -170,7 +173,7 @@ def _turn_limit(sheet: ShipSheet) -> int:
 
 
 def _vector(table: Table, ship: Unit, text: str) -> Ordered:
-    sheet, burns = sheet_of(ship), read_vector(text)
+    sheet, burns = sheet_of(ship), read_vector(unquoted(text, ship.name))
     main = sum(each.amount for each in burns if each.code == "MD")
     rotations = [each.amount for each in burns if each.code.startswith("T") and each.amount]
     pushes = [each.amount for each in burns if each.code.startswith("P") and each.amount]

@@ -48,6 +48,8 @@ class FireOther(Command, tag="ft.fire-other/1"):
         weapon = sheet_of(ship).system(self.weapon, "weapon")
         if not weapon.weapon:
             raise Invalid(f"{weapon.title} is not a weapon.", field="weapon")
+        if weapon.kind == BEAM:
+            raise Invalid(f"{weapon.title} is a beam: fire it as one.", field="weapon")
         arcs.check_ready(table, ship, target, [weapon])
         table.emit(arcs.ARCS, arcs.Engaged(ship.id, target.id))
         table.emit(OTHER_SYSTEM, arcs.Fired(ship.id, target.id, (weapon.number,), (weapon.title,)))
@@ -59,7 +61,7 @@ def _spend_shot(table: Table, ship: Unit, weapon: System) -> None:
     sheet = sheet_at(table.state, ship.id)
     store = sheet.system(weapon.magazine) if weapon.magazine else weapon
     left = sheet.shots_left(store)
-    if left == 0:
+    if left == 0 or not sheet.works(store):
         table.forbid(OTHER_SYSTEM, f"{store.title} of {ship.name} is empty.")
     elif left:
         table.emit(OTHER_SYSTEM, ShotsSpent(ship.id, store.number, store.title, 1))

@@ -161,6 +161,7 @@ class Activity(Value):
     order: WrittenOrder | None = None
     fired: tuple[int, ...] = ()
     targets: tuple[Id, ...] = ()
+    fired_aft: bool = False
     repaired: bool = False
     turned_last_turn: bool = False
 
@@ -226,6 +227,22 @@ class ShipSheet(Sheet, tag="ft.ship-sheet/1"):
         if not 1 <= number <= len(self.plan.systems):
             raise Invalid(f"There is no system #{number} on this sheet.", field=field)
         return self.plan.systems[number - 1]
+
+    def soundness(self) -> tuple[int, int]:
+        return self.hull_left, self.plan.hull
+
+    def manning(self) -> tuple[int, int]:
+        return self.crew_factors, len(self.plan.crew_marks)
+
+    def needs_repair(self) -> bool:
+        return bool(self.hull_lost or self.failures or self.armour_left < self.armour)
+
+    def shots_missing(self) -> int:
+        stores = (system for system in self.working() if system.shots)
+        return sum(self.shots_spent.get(system.number, 0) for system in stores)
+
+    def can_jump(self) -> bool:
+        return bool(self.working(FTL))
 
     def bays(self) -> tuple[int, ...]:
         return tuple(hangar.number for hangar in self.working(HANGAR))

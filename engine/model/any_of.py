@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from engine.core.commands import Command as Command
     from engine.core.events import Event as Event
     from engine.model.units import Blueprint as Blueprint
+    from engine.model.units import Marks as Marks
     from engine.model.units import Sheet as Sheet
 else:
 

@@ -1,7 +1,10 @@
 """A battle: who is in it, how far it has gone, and what it has left floating."""
 
+from __future__ import annotations
+
 from enum import StrEnum
 
+from engine.model import any_of
 from engine.model.ids import Id
 from engine.model.values import Value
 
@@ -30,10 +33,34 @@ class Battle(Value):
     name: str
     family: str
     day: int
-    factions: tuple[Id, ...] = ()
-    units: tuple[Id, ...] = ()
+    place: Id | None = None
+    sides: dict[Id, tuple[Id, ...]] = {}
+    """The units that each faction brought."""
     withdrawn: tuple[Id, ...] = ()
     turn: int = 1
     downed: tuple[Downed, ...] = ()
     closed: bool = False
     holder: Id | None = None
+    result: str = ""
+    scores: dict[Id, int] = {}
+    report: Id | None = None
+    """The player's report that it was entered from."""
+
+    @property
+    def factions(self) -> tuple[Id, ...]:
+        return tuple(self.sides)
+
+    @property
+    def units(self) -> tuple[Id, ...]:
+        return tuple(unit for side in self.sides.values() for unit in side)
+
+
+class FiledReport(Value):
+    """A player's report of a battle, which changes nothing until it is confirmed."""
+
+    id: Id
+    name: str
+    day: int
+    factions: tuple[Id, ...]
+    agreed: tuple[Id, ...]
+    report: any_of.Command

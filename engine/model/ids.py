@@ -17,6 +17,12 @@ class Kind(StrEnum):
     UNIT = "u"
     PERSON = "p"
     BATTLE = "b"
+    REPORT = "q"
+    PLACE = "l"
+    ROUTE = "w"
+    FORCE = "t"
+    RESOURCE = "r"
+    DELIVERY = "o"
 
 
 def make_id(kind: Kind, address: str, ordinal: int) -> Id:

@@ -63,6 +63,7 @@ class Person(Value):
     sorties: int = 0
     kills: int = 0
     ace: bool = False
+    awards: tuple[str, ...] = ()
 
     @property
     def status(self) -> str:

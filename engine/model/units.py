@@ -19,7 +19,11 @@ class UnitKind(StrEnum):
 class UnitStatus(StrEnum):
     ACTIVE = "active"
     STRANDED = "stranded"
+    HULK = "hulk"
     DESTROYED = "destroyed"
+    SALVAGED = "salvaged"
+    CAPTURED = "captured"
+    """A prize. Like a salvaged wreck, it is back in service once it has a hull and a crew."""
     RETIRED = "retired"
 
 
@@ -40,6 +44,23 @@ class Sheet(Stored):
         """What the sheet adds to the unit in the published state."""
         return {}
 
+    def soundness(self) -> tuple[int, int]:
+        """How much of its structure is left, and how much it was built with."""
+        return 1, 1
+
+    def manning(self) -> tuple[int, int]:
+        """How many crew factors it has, and how many it was built with."""
+        return 0, 0
+
+    def needs_repair(self) -> bool:
+        return False
+
+    def shots_missing(self) -> int:
+        return 0
+
+    def can_jump(self) -> bool:
+        return False
+
     def bays(self) -> tuple[int, ...]:
         """The numbers of the working bays that can each hold a squadron."""
         return ()
@@ -47,6 +68,14 @@ class Sheet(Stored):
     def shelters_pilot(self) -> str | None:
         """Why this craft's pilot takes one off the fate roll, if they do."""
         return None
+
+
+class Marks(Stored):
+    """Totals copied from a paper sheet, in the terms of a family."""
+
+    def shifted(self, old: Sheet, new: Sheet) -> Self:
+        """The totals that would have been written had the sheet started as `new`, not `old`."""
+        raise NotImplementedError
 
 
 class Wing(Value):
@@ -78,6 +107,10 @@ class Design(Value):
     tank: int | None = None
     points: int = 0
 
+    @property
+    def class_name(self) -> str:
+        return " ".join(dict.fromkeys(filter(None, (self.name, self.type))))
+
 
 class Craft(Value):
     """A squadron's machines. Those not counted here are hit, adrift or destroyed."""
@@ -85,6 +118,40 @@ class Craft(Value):
     size: int
     ready: int
     damaged: int = 0
+
+
+class Ward(Value):
+    number: int
+    back_on_day: int
+
+
+class Crew(Value):
+    """The unnamed people aboard."""
+
+    full: int
+    fit: int
+    wounded: tuple[Ward, ...] = ()
+
+    @property
+    def in_sick_bay(self) -> int:
+        return sum(ward.number for ward in self.wounded)
+
+    @property
+    def alive(self) -> int:
+        return self.fit + self.in_sick_bay
+
+
+class Facilities(Value):
+    yard: bool = False
+    depot: bool = False
+    hospital: bool = False
+    munitions: int = 0
+
+
+class Dock(Value):
+    ticket: int
+    """Its place in the queue: the lowest goes first."""
+    berthed_on_day: int | None = None
 
 
 class Unit(Value):
@@ -104,6 +171,14 @@ class Unit(Value):
     bay: int | None = None
     battle: Id | None = None
     kills: int = 0
+    crew: Crew | None = None
+    place: Id | None = None
+    """None when it is in transit, or not on the map."""
+    force: Id | None = None
+    idle_since_day: int = 0
+    dock: Dock | None = None
+    facilities: Facilities | None = None
+    taken_from: Id | None = None
 
     @property
     def in_service(self) -> bool:
@@ -111,7 +186,12 @@ class Unit(Value):
 
     @property
     def is_lost(self) -> bool:
-        return self.status is UnitStatus.DESTROYED
+        return self.status in (UnitStatus.DESTROYED, UnitStatus.HULK)
+
+    @property
+    def in_hand(self) -> bool:
+        """Its faction can move it, mend it and crew it, whether or not it can fight."""
+        return not self.is_lost and self.status is not UnitStatus.RETIRED
 
     @property
     def out_of_fuel(self) -> bool:

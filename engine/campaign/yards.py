@@ -1,0 +1,420 @@
+"""Stations as yards, depots and hospitals, and a week's work in port."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from engine.campaign import economy
+from engine.campaign.factions import check_may_raise_forces
+from engine.campaign.families import family_of
+from engine.campaign.fuel import FuelTransferred, change_fuel, counts_fuel, end_stranding
+from engine.campaign.pickers import FactionId, units_in_service
+from engine.campaign.units import check_not_fighting, in_hand, in_service, units_at_home
+from engine.campaign.whereabouts import in_transit, place_of
+from engine.campaign.wounds import RECOVERY, return_dates
+from engine.core.commands import Command
+from engine.core.events import PersonEvent, UnitEvent
+from engine.core.fields import Given, pick
+from engine.core.refusals import Invalid
+from engine.core.rules import rule
+from engine.core.sentences import count, link, series
+from engine.core.state import State
+from engine.core.table import Table
+from engine.model.ids import Id, Kind
+from engine.model.people import Standing
+from engine.model.seats import Role
+from engine.model.units import Dock, Facilities, Unit, UnitKind
+
+REPAIR = rule(
+    "campaign.repair",
+    "Repairs",
+    """A unit that is sent to the yard queues for a berth. Each full week in one gives back a die of
+    hull boxes, and three tries at failed systems, each mending one on 3 or more. A dead drive needs
+    two successes. The unit leaves when nothing is left to do, or when it sails or fights.
+
+    On the map it takes a friendly station with a yard, in the same place. A unit that is not on the
+    map uses its faction's home yard.""",
+    house="""All armour is replaced in a week, and so are repairable fighters whose squadron or
+    carrier is in port. Berths and prices are settings. A station that has lost half its hull has
+    half its berths, rounded up. Work stops where the money does.""",
+)
+BERTHS = REPAIR.figure("berths", 4, "Berths in a yard", least=1)
+HULL_DICE = REPAIR.figure("hull-dice", 1, "Dice of hull mended in a week", most=20)
+SYSTEM_TRIES = REPAIR.figure("system-tries", 3, "Tries at systems in a week", most=50)
+SYSTEM_ON = REPAIR.figure("system-on", 3, "A system is mended on this or more", least=1, most=6)
+BOX_PRICE = REPAIR.figure("box-price", 1, "Price of a hull or armour box")
+SYSTEM_PRICE = REPAIR.figure("system-price", 2, "Price of mending a system")
+REARM = rule(
+    "campaign.rearm",
+    "Rearming and refuelling",
+    """Each full week that a unit lies at a friendly depot refills its magazines, its one-shot
+    weapons and its tank, as far as the depot's stock goes. A depot's fuel is what is in its own
+    tank. A unit that is not on the map is refilled while it is in the home yard, from a stock that
+    never runs out.""",
+    house="At the end of each campaign turn a depot takes in fuel and munitions.",
+)
+FUEL_INTAKE = REARM.figure("fuel-intake", 20, "Fuel that a depot takes in each turn")
+MUNITIONS_INTAKE = REARM.figure("munitions-intake", 2, "Shots that a depot takes in each turn")
+HOSPITAL_DAYS = RECOVERY.figure(
+    "hospital-days", 3, "Days that a hospital saves a patient each turn"
+)
+WEEK = 7
+
+
+class StationEquipped(UnitEvent, tag="station.equipped/1"):
+    facilities: Facilities
+
+    def evolve(self, state: State) -> None:
+        state.change(self.unit, facilities=self.facilities)
+
+    def says(self) -> str:
+        has = self.facilities
+        roles = ["a yard"] * has.yard + ["a hospital"] * has.hospital
+        roles += [f"a depot holding {count(has.munitions, 'shot')}"] * has.depot
+        return f"{link(self.unit)} serves as {series(roles) if roles else 'nothing but a fort'}."
+
+
+class Queued(UnitEvent, tag="yard.queued/1"):
+    ticket: int
+
+    def evolve(self, state: State) -> None:
+        state.change(self.unit, dock=Dock(self.ticket))
+
+    def says(self) -> str:
+        return f"{link(self.unit)} is sent to the yard."
+
+
+class Berthed(UnitEvent, tag="yard.berthed/1"):
+    def evolve(self, state: State) -> None:
+        dock = state.units[self.unit].dock or Dock(0)
+        state.change(self.unit, dock=dock.but(berthed_on_day=state.campaign.day))
+
+    def says(self) -> str:
+        return f"{link(self.unit)} takes a berth."
+
+
+class LeftYard(UnitEvent, tag="yard.left/1"):
+    def evolve(self, state: State) -> None:
+        state.change(self.unit, dock=None)
+
+    def says(self) -> str:
+        return f"{link(self.unit)} leaves the yard."
+
+
+class WorkStopped(UnitEvent, tag="yard.work-stopped/1"):
+    def says(self) -> str:
+        return f"Work on {link(self.unit)} is cut short for want of money."
+
+
+class CraftRepaired(UnitEvent, tag="craft.repaired/1"):
+    number: int
+
+    def evolve(self, state: State) -> None:
+        craft = state.units[self.unit].craft
+        assert craft
+        number = min(self.number, craft.damaged)
+        state.change(
+            self.unit, craft=craft.but(ready=craft.ready + number, damaged=craft.damaged - number)
+        )
+
+    def says(self) -> str:
+        return f"{link(self.unit)} has {count(self.number, 'craft', 'craft')} flying again."
+
+
+class Stocked(UnitEvent, tag="unit.stocked/1"):
+    """Fuel and munitions that come from outside the campaign, or munitions that are issued."""
+
+    fuel: int = 0
+    munitions: int = 0
+
+    def evolve(self, state: State) -> None:
+        change_fuel(state, self.unit, self.fuel)
+        if stores := state.units[self.unit].facilities:
+            munitions = max(stores.munitions + self.munitions, 0)
+            state.change(self.unit, facilities=stores.but(munitions=munitions))
+
+    def says(self) -> str:
+        goods = [f"{self.fuel} fuel"] * bool(self.fuel)
+        goods += [count(abs(self.munitions), "shot")] * bool(self.munitions)
+        return (
+            f"{link(self.unit)} {'issues' if self.munitions < 0 else 'takes in'} {series(goods)}."
+        )
+
+
+class Treated(PersonEvent, tag="person.treated/1"):
+    hospital: Id
+    days: int
+
+    def evolve(self, state: State) -> None:
+        wound = state.people[self.person].wound
+        if wound and wound.back_on_day is not None:
+            state.change(self.person, wound=wound.but(back_on_day=wound.back_on_day - self.days))
+
+    def says(self) -> str:
+        return f"The hospital on {link(self.hospital)} saves {link(self.person)} {count(self.days, 'day')}."
+
+
+def bases(state: State, faction: Id, role: str) -> list[Unit]:
+    """A faction's stations that serve as a `yard`, a `depot` or a `hospital`."""
+    stations = (
+        unit for unit in state.units.values() if unit.facilities and unit.faction == faction
+    )
+    return [each for each in stations if each.in_service and getattr(each.facilities, role)]
+
+
+def bases_by(state: State, unit: Unit, role: str) -> list[Unit]:
+    place = place_of(state, unit)
+    return [each for each in bases(state, unit.faction, role) if place and each.place == place]
+
+
+def berths_for(state: State, unit: Unit) -> int:
+    if in_transit(state, unit):
+        return 0
+    if not place_of(state, unit):
+        return BERTHS.of(state)
+    total = 0
+    for yard in bases_by(state, unit, "yard"):
+        left, built = yard.sheet.soundness() if yard.sheet else (1, 1)
+        total += BERTHS.of(state) if 2 * left > built else -(-BERTHS.of(state) // 2)
+    return total
+
+
+def queue(state: State) -> list[Unit]:
+    docked = (unit for unit in state.units.values() if unit.dock)
+    return sorted(docked, key=lambda unit: unit.dock.ticket if unit.dock else 0)
+
+
+def allot_berths(table: Table) -> None:
+    state = table.state
+    used: dict[tuple[Id, Id | None], int] = {}
+    for unit in sorted(queue(state), key=lambda unit: not _is_berthed(unit)):
+        yard = (unit.faction, place_of(state, unit))
+        used[yard] = used.get(yard, 0) + 1
+        if not (berths := berths_for(state, unit)):
+            table.emit(REPAIR, LeftYard(unit.id))
+        elif used[yard] <= berths and not _is_berthed(unit):
+            table.emit(REPAIR, Berthed(unit.id))
+
+
+def work_dates(state: State) -> Iterator[int]:
+    today = state.campaign.day
+    for unit in state.units.values():
+        for since in _port_clocks(state, unit):
+            yield today + WEEK - (today - since) % WEEK
+
+
+def work(table: Table) -> None:
+    """Does a week's work for each unit whose week in port ends today."""
+    state, today = table.state, table.state.campaign.day
+
+    def week_ends(since: int | None) -> bool:
+        return since is not None and since < today and (today - since) % WEEK == 0
+
+    berthed = [unit for unit in queue(state) if unit.dock and week_ends(unit.dock.berthed_on_day)]
+    _repair(table, [unit for unit in berthed if berths_for(state, unit)])
+    for unit in list(state.units.values()):
+        if any(map(week_ends, _port_clocks(state, unit))):
+            _service(table, unit)
+    for unit in (state.units[each.id] for each in berthed):
+        if not wants_yard(state, unit):
+            table.emit(REPAIR, LeftYard(unit.id))
+    allot_berths(table)
+
+
+def close_turn(table: Table) -> None:
+    state = table.state
+    for faction in state.factions:
+        for depot in bases(state, faction, "depot"):
+            fuel = min(FUEL_INTAKE.of(state), _room(state, depot))
+            if not depot.battle and (fuel or MUNITIONS_INTAKE.of(state)):
+                table.emit(REARM, Stocked(depot.id, fuel, MUNITIONS_INTAKE.of(state)))
+    for back_on_day, id in list(return_dates(state)):
+        patient = state.people[id]
+        unit = state.units.get(patient.unit or "")
+        hospitals = bases(state, patient.faction, "hospital")
+        if unit and (in_transit(state, unit) or place_of(state, unit)):
+            hospitals = bases_by(state, unit, "hospital")
+        days = min(HOSPITAL_DAYS.of(state), back_on_day - state.campaign.day)
+        if hospitals and days > 0 and patient.standing is Standing.PRESENT:
+            table.emit(RECOVERY, Treated(id, hospitals[0].id, days))
+
+
+def wants_yard(state: State, unit: Unit) -> bool:
+    if unit.sheet and unit.sheet.needs_repair():
+        return True
+    if place_of(state, unit):
+        return False
+    wings = (each for each in state.units.values() if unit.id in (each.id, each.carrier))
+    return any(_wants_service(state, each) for each in wings)
+
+
+def _is_berthed(unit: Unit) -> bool:
+    return bool(unit.dock and unit.dock.berthed_on_day is not None)
+
+
+def _room(state: State, unit: Unit) -> int:
+    return (unit.tank or 0) - (unit.fuel or 0) if counts_fuel(state, unit) else 0
+
+
+def _wants_service(state: State, unit: Unit) -> bool:
+    damaged_craft = unit.craft and unit.craft.damaged
+    return bool(damaged_craft or _room(state, unit) or (unit.sheet and unit.sheet.shots_missing()))
+
+
+def _port_clocks(state: State, unit: Unit) -> list[int]:
+    """The days from which its weeks in port are counted, if a week would do it any good."""
+    home = state.units.get(unit.carrier or "", unit)
+    berthed = home.dock.berthed_on_day if home.dock else None
+    if unit.battle or not unit.in_hand or not (unit.dock or _wants_service(state, unit)):
+        return []
+    if berthed is not None:
+        return [berthed]
+    in_port = bases_by(state, home, "depot") or (unit.craft and bases_by(state, home, "yard"))
+    return [max(unit.idle_since_day, home.idle_since_day)] if in_port else []
+
+
+@dataclass
+class _Purse:
+    """Pays for as much as a faction can afford."""
+
+    funds: int | None
+    spent: int = 0
+    ran_out: bool = False
+
+    def __call__(self, wanted: int, price: int) -> int:
+        if self.funds is None or not price:
+            return wanted
+        paid_for = min(wanted, max(self.funds - self.spent, 0) // price)
+        self.spent += paid_for * price
+        self.ran_out |= paid_for < wanted
+        return paid_for
+
+
+def _repair(table: Table, units: list[Unit]) -> None:
+    state = table.state
+    dice = {unit.id: family_of(unit).repair_dice(state, unit) for unit in units}
+    wave = [die.but(key=f"{die.key}:{state.campaign.day}") for own in dice.values() for die in own]
+    faces = iter(table.roll(REPAIR, "Repairs", wave, prompt="Roll for a week's repairs."))
+    for unit in units:
+        money = economy.currency(state)
+        purse = _Purse(economy.balance(state, unit.faction, money) if money else None)
+        family_of(unit).repair(table, unit, list(islice(faces, len(dice[unit.id]))), purse)
+        economy.charge(table, unit.faction, purse.spent, "repairs to", unit.id)
+        if purse.ran_out:
+            table.emit(REPAIR, WorkStopped(unit.id))
+
+
+def _service(table: Table, unit: Unit) -> None:
+    if unit.craft and unit.craft.damaged:
+        table.emit(REPAIR, CraftRepaired(unit.id, unit.craft.damaged))
+    if not place_of(table.state, unit):
+        _refill(table, unit.id, None)
+    for depot in bases_by(table.state, unit, "depot"):
+        _refill(table, unit.id, depot)
+    end_stranding(table, unit.id)
+
+
+def _refill(table: Table, id: Id, depot: Unit | None) -> None:
+    unit = table.state.units[id]
+    shots, fuel = unit.sheet.shots_missing() if unit.sheet else 0, _room(table.state, unit)
+    if depot and depot.facilities:
+        shots = min(shots, depot.facilities.munitions)
+        is_depot = unit.facilities and unit.facilities.depot
+        fuel = 0 if is_depot else min(fuel, depot.fuel or 0)
+    if shots:
+        if depot:
+            table.emit(REARM, Stocked(depot.id, munitions=-shots))
+        family_of(unit).rearm(table, unit, shots)
+    if fuel:
+        table.emit(REARM, FuelTransferred(depot.id, id, fuel) if depot else Stocked(id, fuel))
+
+
+def stations(state: State, given: Given) -> list[Unit]:
+    return [unit for unit in units_in_service(state, given) if unit.kind is UnitKind.STATION]
+
+
+def in_need(state: State, given: Given) -> list[Unit]:
+    return [
+        unit
+        for unit in units_at_home(state, given)
+        if unit.faction == given.get("faction") and not unit.dock and not unit.carrier
+        if wants_yard(state, unit) and berths_for(state, unit)
+    ]
+
+
+def docked(state: State, given: Given) -> list[Unit]:
+    return queue(state)
+
+
+class EquipStation(Command, tag="station.equip/1"):
+    """Say what a station does for the ships that lie at its place."""
+
+    title = "Yard, depot, hospital"
+    role = Role.PLAYER
+
+    station: Annotated[Id, pick("Station", Kind.UNIT, stations)]
+    yard: Annotated[bool, Meta(title="It has a yard, which repairs and builds")] = False
+    depot: Annotated[bool, Meta(title="It is a depot, which refuels from its tank and rearms")] = (
+        False
+    )
+    hospital: Annotated[bool, Meta(title="It has a hospital")] = False
+    munitions: Annotated[int, Meta(title="Shots in stock", ge=0, le=1_000_000)] = 0
+
+    @classmethod
+    def suggest(cls, state: State, given: Given) -> dict[str, Any]:
+        return msgspec.structs.asdict(state.unit(given["station"]).facilities or Facilities())
+
+    def decide(self, table: Table) -> None:
+        check_may_raise_forces(table)
+        station = in_service(table.state, self.station)
+        if station.kind is not UnitKind.STATION:
+            raise Invalid(f"{station.name} is not a station.", field="station")
+        facilities = Facilities(self.yard, self.depot, self.hospital, self.munitions)
+        table.emit(REPAIR, StationEquipped(station.id, facilities))
+        allot_berths(table)
+
+
+class SendToYard(Command, tag="yard.queue/1"):
+    """Queue units for a berth. The work is done as the calendar advances, a week at a time."""
+
+    title = "Send to the yard"
+    role = Role.PLAYER
+
+    faction: FactionId
+    units: Annotated[tuple[Id, ...], pick("Units", Kind.UNIT, in_need), Meta(min_length=1)]
+
+    def decide(self, table: Table) -> None:
+        state = table.state
+        for id in dict.fromkeys(self.units):
+            if state.unit(id).faction != self.faction:
+                raise Invalid(f"{state.name_of(id)} belongs to another faction.", field="units")
+            unit = in_hand(state, id)
+            check_not_fighting(unit)
+            if unit.dock or not wants_yard(state, unit):
+                why = "is already in the yard" if unit.dock else "needs no work"
+                raise Invalid(f"{unit.name} {why}.", field="units")
+            if not berths_for(state, unit):
+                raise Invalid(f"There is no friendly yard where {unit.name} is.", field="units")
+            ahead = (each.dock for each in queue(state) if each.faction == unit.faction)
+            table.emit(
+                REPAIR, Queued(id, max((each.ticket for each in ahead if each), default=0) + 1)
+            )
+        allot_berths(table)
+
+
+class LeaveYard(Command, tag="yard.leave/1"):
+    """Give up a berth, or a place in the queue. A week that is part done is lost."""
+
+    title = "Leave the yard"
+    role = Role.PLAYER
+
+    unit: Annotated[Id, pick("Unit", Kind.UNIT, docked)]
+
+    def decide(self, table: Table) -> None:
+        if table.state.unit(self.unit).dock:
+            table.emit(REPAIR, LeftYard(self.unit))
+            allot_berths(table)
