@@ -172,6 +172,7 @@ def command(request: Request, slug: str, name: str) -> Response:
 @api_view(["POST"])
 def fleet(request: Request, slug: str, faction: str) -> Response:
     reader, seat = _seated(request, slug)
+    check_role(commands()["ft.import"], seat)
     upload = read_command("ft.import", {"faction": faction, "designs": designs_in(request.data)})
     return _submit(request, reader, seat, upload, Reply())
 

@@ -8,6 +8,9 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 
 from campaign.importers.text import read_text
+from engine.core.refusals import Invalid
+
+DEEPEST = 32
 
 
 class Parser(BaseParser):
@@ -15,9 +18,27 @@ class Parser(BaseParser):
 
     def parse(self, stream: IO[Any], media_type: Any = None, parser_context: Any = None) -> Any:
         try:
-            return msgspec.json.decode(read_text(stream))
+            body = msgspec.json.decode(read_text(stream, "body"))
+        except Invalid as refusal:
+            raise exceptions.ParseError(refusal.message) from None
         except (msgspec.DecodeError, RecursionError) as error:
             raise exceptions.ParseError(f"The body is not JSON: {error}.") from None
+        _check_depth(body)
+        return body
+
+
+def _check_depth(body: object) -> None:
+    """What reads a body next is recursive, and has less stack to spare than the decoder."""
+    level = [body]
+    for _ in range(DEEPEST):
+        nests = (
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        )
+        level = [item for nest in nests for item in nest]
+    if level:
+        raise exceptions.ParseError(f"The body is nested more than {DEEPEST} deep.")
 
 
 class Renderer(BaseRenderer):

@@ -14,19 +14,19 @@ _MARKS = [
 ]
 
 
-def read_text(file: IO[bytes]) -> str:
+def read_text(file: IO[bytes], noun: str = "file") -> str:
     data = file.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
-        raise Invalid(f"The file is larger than {MOST_BYTES // 1_000_000} MB.", field="file")
+        raise Invalid(f"The {noun} is larger than {MOST_BYTES // 1_000_000} MB.", field="file")
     for encoding in _likely_encodings(data):
         try:
             text = data.decode(encoding)
         except UnicodeDecodeError:
             continue
         if not text.strip():
-            raise Invalid("The file is empty.", field="file")
+            raise Invalid(f"The {noun} is empty.", field="file")
         return text
-    raise Invalid("The file is not text. Save it as UTF-8 and try again.", field="file")
+    raise Invalid(f"The {noun} is not text. Save it as UTF-8 and try again.", field="file")
 
 
 def _likely_encodings(data: bytes) -> list[str]:
