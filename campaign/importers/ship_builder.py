@@ -34,6 +34,8 @@ LABELS = {
     "torpedoPulse": "Pulse torpedo",
 }
 ONE_SHOT = {"amt", "grapeshot", "missile", "mkp", "rocketPod", "salvo", "scatterGun", "submunition"}
+FORWARD_RACKS = {"amt", "missile", "rocketPod", "salvo"}
+"""The format gives these the three forward arcs unless a file says otherwise."""
 MAGAZINES = {"magazine", "boardingTorpedoMagazine"}
 
 
@@ -57,6 +59,11 @@ class _System(Struct, rename="camel"):
     modifier: str | None = None
     advanced: bool = False
     area: bool = False
+
+    def __post_init__(self) -> None:
+        self.name = self.name.strip()
+        if self.name in FORWARD_RACKS and not self.arc:
+            self.left_arc, self.num_arcs = self.left_arc or Arc.FP, self.num_arcs or 3
 
 
 class _Fighters(Struct):
@@ -159,7 +166,8 @@ def _system(system: _System, magazines: list[str | int | None], *, weapon: bool)
     traits = [system.modifier, system.advanced and "advanced", system.area and "area"]
     is_magazine = system.name in MAGAZINES
     fed = system.magazine is not None and system.magazine in magazines
-    shots = int(system.capacity or 2) if is_magazine else 1 if system.name in ONE_SHOT else None
+    loads = 2 if system.capacity is None else int(system.capacity)
+    shots = loads if is_magazine else 1 if system.name in ONE_SHOT else None
     return {
         "kind": sheets.MAGAZINE if is_magazine else _kebab(system.name),
         "label": f"{label} {rating}" if rating else label,
