@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import IO
 
+import msgspec
 from django.db import transaction
 
 from campaign.log import writer
@@ -54,7 +55,10 @@ def verify(campaign: Campaign) -> Checker:
     state = replay(History(shelf, seq))
     with transaction.atomic():
         checkpoint = project(campaign, lock=True)
-        projected = facts.load(campaign, ALL_SEEING)
+        try:
+            projected = facts.load(campaign, ALL_SEEING)
+        except (KeyError, msgspec.DecodeError):
+            projected = None
     if checkpoint.seq != seq:
         state = replay(History(shelf, checkpoint.seq))
     if projected != state:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BytesIO
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import IO, Any
 
@@ -24,6 +24,9 @@ class DecklogCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
     def execute(self, *args: Any, **options: Any) -> None:
+        if isinstance(sys.stdout, TextIOWrapper):
+            # A name that the terminal cannot show must not fail a command that has done its work.
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             if self.needs_database(options):
                 _migrate()
