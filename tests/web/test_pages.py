@@ -1,0 +1,107 @@
+"""What the pages show: of the past, of secrets, and of awkward names."""
+
+import re
+
+import pytest
+from django.db import transaction
+from django.utils.html import escape
+
+from tests.play import beam, system
+from tests.web.club import API, BATTLE, BLUE, KESTREL, LANTERN, PAGES, addresses, text
+
+HOSTILE = """<script>x</script>"'><img src=x>{{7}}"""
+INCIDENTAL = re.compile(
+    r"\b[0-9a-f]{64}\b|>[0-9a-f]{12}<|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?"  # hashes, times
+    r"""|name="(key|csrfmiddlewaretoken)" value="[^"]*"|\b[A-Za-z0-9]{64}\b"""  # tokens
+)
+
+
+@pytest.mark.parametrize(("who", "how"), [("referee", "corrected"), ("opponent", "known")])
+def test_every_page_renders_at_every_entry(empty_club, who, how):
+    club = empty_club.found("closed-books")
+    club.fight()
+    for at in range(1, 25):
+        for url in addresses(seq=[at], id=[BLUE, "d8", LANTERN, KESTREL, BATTLE]):
+            if url.startswith(PAGES) and not url.endswith(("/invite/", "/backup/")):
+                made = re.search(r"/[a-z](\d+)/$", url)
+                expected = 404 if made and int(made[1]) > at else 200
+                assert club[who].get(url, {"at": at, "as": how}).status_code == expected, (url, at)
+
+
+def test_a_page_of_the_past_shows_only_what_there_was_and_links_to_the_same_moment(club):
+    page = text(club["player"].get(f"{PAGES}fleets/?at=7"))
+    assert f'href="{PAGES}{LANTERN}/?at=7"' in page
+    assert "Raider" not in page
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("at=0", "runs from 1 to 10"),
+        ("at=11", "runs from 1 to 10"),
+        ("at=soon", "“soon” is not the number of an entry"),
+        ("at=3&as=guessed", "either “known” or “corrected”"),
+    ],
+)
+def test_a_moment_that_never_was_is_explained(club, query, cause):
+    response = club["player"].get(f"{PAGES}?{query}")
+    assert (response.status_code, cause in text(response)) == (400, True)
+
+
+def look_around(club, who, urls):
+    pages = {url: club[who].get(url) for url in urls}
+    return {url: (got.status_code, INCIDENTAL.sub("", text(got))) for url, got in pages.items()}
+
+
+def secret_war(club, *, hull, screens, tank, pilot, order, damage, misses, fate):
+    """What the opponent sees of it, during the battle and after, and what the player sees."""
+    systems = [beam(3), system("drive", 6), system("fire-control"), *[system("screen")] * screens]
+    with transaction.atomic():
+        club.found("closed-books", hull=hull, systems=systems, tank=tank)
+        club.do("person.rename", who="player", person="p9", name=pilot)
+        club.do("ft.orders", who="player", battle=BATTLE, orders=[{"ship": LANTERN, "text": order}])
+        club.do("ft.damage", who="player", ship=LANTERN, points=damage)
+        club.do("log.undo", who="player", entry="13")
+        club.do("log.redo", who="player", undo=14)
+        club.do("pilot.hit", who="player", squadron=KESTREL, hits=1, dice=fate)
+        club.fire(who="player")
+        during = look_around(club, "opponent", club.addresses())
+        club.do("question.answer", who="player", play="17", dice=misses)
+        club.do("ft.adjust", ship=LANTERN, marks={"hull_lost": 0}, reason=pilot)
+        past = [f"{url}?at=16&as=known" for url in addresses()]
+        after = look_around(club, "opponent", addresses(seq=[18, 19]) + past)
+        own = look_around(club, "player", [f"{PAGES}{LANTERN}/", f"{API}state/"])
+        transaction.set_rollback(True)
+    return during, after, own
+
+
+def test_with_closed_books_a_secret_changes_nothing_that_the_opponent_sees(empty_club):
+    *one, own_one = secret_war(
+        empty_club, hull=12, screens=0, tank=20, pilot="Ada",
+        order="+1", damage=1, misses="111", fate="1",
+    )  # fmt: skip
+    *two, own_two = secret_war(
+        empty_club, hull=30, screens=1, tank=9, pilot="Bex",
+        order="P2+4", damage=9, misses="232", fate="6",
+    )  # fmt: skip
+    for seen, seen_otherwise in zip(one, two, strict=True):
+        assert "Lantern" in seen[f"{PAGES}fleets/"][1]
+        assert seen.keys() == seen_otherwise.keys()
+        for url in seen:
+            assert seen[url] == seen_otherwise[url], url
+    assert all(own_one[url] != own_two[url] for url in own_one)
+
+
+def test_hostile_names_stay_text(empty_club):
+    systems = [beam(3) | {"label": HOSTILE}, system("drive", 6), system("fire-control")]
+    club = empty_club.found(suffix=HOSTILE, type=HOSTILE, systems=systems)
+    club.describe(about=HOSTILE)
+    club.do("person.rename", person="p9", name=HOSTILE, callsign=HOSTILE)
+    club.do("ft.adjust", ship=LANTERN, marks={"hull_lost": 1}, reason=HOSTILE)
+    club.fire()
+    asking = [f"{PAGES}do/question.answer/?play=14", f"{PAGES}{BATTLE}/?open={LANTERN}"]
+    for url in ["/", *asking, *club.addresses()]:
+        response = club["referee"].get(url)
+        if response["Content-Type"].startswith("text/html"):
+            assert not re.search("""<script>x|<img src=x|"'>""", text(response)), url
+    assert escape(f"Lantern{HOSTILE}") in text(club["referee"].get(f"{PAGES}history/"))
