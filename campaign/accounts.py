@@ -35,13 +35,15 @@ def issue_token(user: User) -> str:
 
 
 @transaction.atomic
-def invite(campaign: Campaign | None, seat: Id = "") -> str:
+def invite(campaign: Campaign | None, seat: Id = "", user: User | None = None) -> str:
     """The path of a new link, which replaces any earlier one to the same seat."""
     token = secrets.token_urlsafe(24)
-    Invitation.objects.filter(campaign=campaign, seat=seat).delete()
+    Invitation.objects.filter(campaign=campaign, seat=seat, user=user).delete()
     expires = timezone.now() + timedelta(days=LINK_DAYS)
-    Invitation.objects.create(digest=digest(token), campaign=campaign, seat=seat, expires=expires)
-    return reverse("join", args=[token])
+    Invitation.objects.create(
+        digest=digest(token), campaign=campaign, seat=seat, user=user, expires=expires
+    )
+    return reverse("reset" if user else "join", args=[token])
 
 
 def invite_as_referee(reader: Reader, seat_id: Id) -> str:
@@ -56,10 +58,13 @@ def invite_as_referee(reader: Reader, seat_id: Id) -> str:
     return invite(reader.campaign, seat.id)
 
 
+def live_link(token: str) -> Invitation | None:
+    return Invitation.objects.filter(digest=digest(token), expires__gt=timezone.now()).first()
+
+
 def open_invitation(token: str) -> tuple[Invitation, Seat | None] | None:
-    live = Invitation.objects.filter(digest=digest(token), expires__gt=timezone.now())
-    invitation = live.first()
-    if invitation is None:
+    invitation = live_link(token)
+    if invitation is None or invitation.user:
         return None
     if invitation.campaign is None:
         return None if has_host() else (invitation, None)
@@ -88,10 +93,25 @@ def accept(invitation: Invitation, user: User) -> None:
 
 
 @transaction.atomic
-def found_campaign(user: User, command: Found, slug: str | None = None) -> Campaign:
+def found_campaign(user: User, command: Found, slug: str | None = None, key: str = "") -> Campaign:
+    stamp = digest(f"{key} {slug} {command}") if key else ""
+    if stamp and (earlier := user.memberships.filter(founding_key=stamp).first()):
+        return earlier.campaign
     campaign = writer.found(slug or _free_slug(command.name), command)
-    Membership.objects.create(campaign=campaign, user=user, seat=FOUNDER)
+    Membership.objects.create(campaign=campaign, user=user, seat=FOUNDER, founding_key=stamp)
     return campaign
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    """The log names seats, so no history goes with it. A referee can offer its seats again."""
+    for held in user.memberships.select_related("campaign"):
+        seats = Reader(held.campaign, None, host=True).state.seats
+        others = held.campaign.memberships.exclude(pk=held.pk).values_list("seat", flat=True)
+        staying = [seats[id] for id in others if not seats[id].ended]
+        if seats[held.seat].is_referee and staying and not any(each.is_referee for each in staying):
+            raise Blocked(f"Appoint another referee for {held.campaign.checkpoint.name} first.")
+    user.delete()
 
 
 def _make_host(user: User) -> None:

@@ -12,17 +12,20 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Q, QuerySet
 
 from campaign.log.shelf import DatabaseShelf
-from campaign.models import Campaign, Checkpoint, Line, Membership
-from campaign.projections import facts
+from campaign.models import Campaign, Checkpoint, Line, Membership, Tally
+from campaign.projections import facts, tallies
 from campaign.projections.projector import lagging, project
 from engine.campaign.published import publish
+from engine.campaign.whereabouts import MAP_ON
+from engine.core.clerk import Clerk, Request
 from engine.core.codec import decode, digest
-from engine.core.entries import Entry
+from engine.core.entries import Entry, Play
 from engine.core.history import History
 from engine.core.menu import Menu
 from engine.core.refusals import Invalid
+from engine.core.revisions import Plan
 from engine.core.state import TABLES, State
-from engine.core.view import view, view_entry
+from engine.core.view import view, view_entry, view_play
 from engine.model.ids import Id, birth_order
 from engine.model.seats import ALL_SEEING, PUBLIC, Role, Seat, Sight
 
@@ -96,7 +99,10 @@ class Reader:
 
     def caught_up(self) -> Reader:
         """The same eyes on the log as it is now, even if what was just written ended the seat."""
-        fresh = Reader(self.campaign, None, host=True)
+        return self.at(None)
+
+    def at(self, moment: Moment | None) -> Reader:
+        fresh = Reader(self.campaign, None, moment, host=True)
         fresh.seat, fresh.sight = self.seat, self.sight
         return fresh
 
@@ -121,6 +127,10 @@ class Reader:
     def menu(self) -> Menu:
         return Menu(self.state, self.actor)
 
+    @property
+    def has_map(self) -> bool:
+        return MAP_ON.of(self.state)
+
     def published(self) -> dict[str, Any]:
         return {"seq": self.last} | publish(self.state)
 
@@ -130,15 +140,54 @@ class Reader:
         lines = Line.objects.filter(mine, campaign=self.campaign, written__lte=self.known)
         if self.moment:
             lines = lines.filter(place__lt=f"{self.last + 1:09}")
-        went_on = Q(ending=Line.Ending.CONTINUED, ended__lte=self.known)
-        if self.last < self.known:
-            went_on &= Q(ended__lte=self.last)
-        return lines.exclude(went_on).order_by("place", "written")
+        return lines.exclude(continued__lte=self.last).order_by("place", "written")
 
     def standing_lines(self) -> QuerySet[Line]:
         """The history in force, with nothing struck."""
-        ended = Q(ended__lte=self.known) & ~Q(ending=Line.Ending.CONTINUED)
-        return self.lines().exclude(ended)
+        return self.lines().exclude(ended__lte=self.known)
+
+    def mentioning(self, lines: QuerySet[Line], id: Id) -> QuerySet[Line]:
+        return lines.filter(mention__campaign=self.campaign, mention__subject=id)
+
+    def play_of(self, line: Line) -> Play:
+        seen = self.entry(line.written)
+        assert seen
+        return next(play for play in reversed(list(seen.entry.plays())) if play.id == line.play)
+
+    def tallies(self) -> list[tuple[int, tallies.Figures]]:
+        """Each faction's figures, day by day, up to this moment."""
+        rows = Tally.objects.filter(
+            campaign=self.campaign,
+            sight__in=["", self.sight],
+            written__lte=self.known,
+            place__lt=f"{self.last + 1:09}",
+        ).exclude(ended__lte=self.known)
+        today = (self.state.campaign.day, tallies.figures(self.state))
+        return [*rows.order_by("place").values_list("day", "figures"), today]
+
+    def past_days(self) -> list[int]:
+        """The days on which the calendar has stood, latest first."""
+        return sorted({day for day, _ in self.tallies()}, reverse=True)
+
+    def on_day(self, day: int) -> State:
+        """The campaign at the end of a day, as corrected."""
+        history = History(DatabaseShelf(self.campaign), self.known)
+        moved_on = history.first_after(day)
+        return (
+            _in_order(view(history.state_before(moved_on), self.sight)) if moved_on else self.state
+        )
+
+    def foresee(self, request: Request, *, high: bool) -> tuple[Play | Plan, State]:
+        """What a request would do with the lowest or the highest dice, and the state after it."""
+        shelf = DatabaseShelf(self.campaign)
+        seq, hash = shelf.head()
+        clerk = Clerk(History(shelf, seq), shelf.state_after(seq, hash), {}, bytes, "")
+        outcome = clerk.foresee(request, high=high)
+        if isinstance(outcome, Plan):
+            return outcome, outcome.state  # The clerk plans only for someone who may see it all.
+        after = clerk.state.fork()
+        after.apply(outcome)
+        return view_play(outcome, self.sight), view(after, self.sight)
 
     def entries(self, first: int, last: int) -> Iterator[SeenEntry]:
         for link in DatabaseShelf(self.campaign).links(first, min(last, self.head)):

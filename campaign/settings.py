@@ -53,7 +53,11 @@ TEMPLATES = [
         "DIRS": [] if (PACKAGE / "templates").is_dir() else [PACKAGE.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["campaign.templatetags.decklog", "campaign.templatetags.sheets"],
+            "builtins": [
+                "campaign.templatetags.decklog",
+                "campaign.templatetags.sheets",
+                "campaign.templatetags.drawings",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

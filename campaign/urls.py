@@ -1,7 +1,19 @@
 from django.contrib.auth import views as auth
 from django.urls import include, path, re_path
 
-from campaign.views import accounts, acting, downloads, front, history, overview, seats, things
+from campaign.views import (
+    accounts,
+    acting,
+    atlas,
+    downloads,
+    front,
+    history,
+    overview,
+    seats,
+    story,
+    supply,
+    things,
+)
 
 in_campaign = [
     path("", overview.dashboard, name="dashboard"),
@@ -11,6 +23,10 @@ in_campaign = [
     path("battles/", overview.battles, name="battles"),
     path("history/", history.history, name="history"),
     path("entry/<int:seq>/", history.entry, name="entry"),
+    path("entry/<int:seq>/digests/", story.digests, name="digests"),
+    path("map/", atlas.atlas, name="map"),
+    path("supply/", supply.supply, name="supply"),
+    path("story/", story.chronicle, name="story"),
     path("table/", seats.table, name="table"),
     path("table/<str:seat>/invite/", seats.invite, name="invite"),
     path("backup/", downloads.backup, name="backup"),
@@ -22,6 +38,7 @@ urlpatterns = [
     path("new/", front.new_campaign, name="new-campaign"),
     path("rules/", front.rules, name="rules"),
     path("join/<str:token>/", accounts.join, name="join"),
+    path("reset/<str:token>/", accounts.reset_password, name="reset"),
     path("sign-in/", auth.LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
     path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
     path("account/", accounts.account, name="account"),

@@ -1,5 +1,6 @@
 """The rules. Importing this package registers every rule, setting, command and event."""
 
 from engine import campaign, full_thrust
+from engine.core import clerk, undo
 
-__all__ = ["campaign", "full_thrust"]
+__all__ = ["campaign", "clerk", "full_thrust", "undo"]

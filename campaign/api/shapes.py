@@ -70,6 +70,11 @@ class LogEntry(Struct):
     question: Annotated[Question | None, Meta(description="Set if the command is suspended.")]
 
 
+class Digest(Struct):
+    faction: str
+    text: str
+
+
 class LogPage(Struct):
     entries: list[LogEntry]
     next: Annotated[int | None, Meta(description="Pass this as `after` for the next page.")]
@@ -106,4 +111,10 @@ class PublishedState(Struct):
     units: list[dict[str, Any]]
     people: list[dict[str, Any]]
     battles: list[dict[str, Any]]
+    reports: list[dict[str, Any]]
+    places: list[dict[str, Any]]
+    routes: list[dict[str, Any]]
+    forces: list[dict[str, Any]]
+    resources: list[dict[str, Any]]
+    deliveries: list[dict[str, Any]]
     questions: list[dict[str, Any]]

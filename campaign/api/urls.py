@@ -17,6 +17,7 @@ urlpatterns = [
     path("campaigns/<slug:slug>/state/", views.state),
     path("campaigns/<slug:slug>/log/", views.log),
     path("campaigns/<slug:slug>/log/<int:seq>/", views.entry),
+    path("campaigns/<slug:slug>/log/<int:seq>/digests/", views.digests),
     path("campaigns/<slug:slug>/export/", views.export),
     path("campaigns/<slug:slug>/commands/<str:name>/", views.command),
     path("campaigns/<slug:slug>/factions/<str:faction>/fleet/", views.fleet),

@@ -1,5 +1,6 @@
 from typing import Any
 
+import msgspec
 from django.contrib.auth import authenticate
 from django.contrib.auth.models import User
 from django.http import HttpResponseBase
@@ -10,13 +11,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from campaign import accounts, reading
+from campaign import digests as digesting
 from campaign.api import shapes
 from campaign.api.schema import request_shape, shape
 from campaign.importers.ship_builder import designs_in
 from campaign.log import writer
 from campaign.models import ApiToken, Checkpoint
+from campaign.previews import preview
 from campaign.reading import Moment, Reader, SeenEntry
 from campaign.views.downloads import backup_response
+from campaign.views.story import advance_at
 from engine.campaign.founding import Found
 from engine.campaign.published import publish_rules
 from engine.core import clerk
@@ -24,7 +28,7 @@ from engine.core.commands import Command, check_role, commands, convert, read_co
 from engine.core.questions import Reply
 from engine.core.refusals import Forbidden, Invalid
 from engine.core.sentences import mentions, plain
-from engine.core.telling import tell_entry
+from engine.core.telling import Told, tell_entry
 from engine.model.ids import made_by
 from engine.model.seats import Seat
 
@@ -97,7 +101,9 @@ def campaigns(request: Request) -> Response:
     slug = body.pop("slug", None)
     if not isinstance(slug, str | None):
         raise Invalid("The slug must be text.", field="slug")
-    campaign = accounts.found_campaign(user, convert(Found, body), slug)
+    campaign = accounts.found_campaign(
+        user, convert(Found, body), slug, request.headers.get("Idempotency-Key", "")
+    )
     reader = Reader(campaign, clerk.FOUNDER)
     return Response(_summary(reader.checkpoint, reader.seat), 201)
 
@@ -150,7 +156,16 @@ def entry(request: Request, slug: str, seq: int) -> Response:
     raise NotFound(f"There is no entry {seq}: the log runs from 1 to {reader.head}.")
 
 
-@extend_schema(request=None, parameters=[KEY], responses={201: shape(shapes.LogEntry)})
+@extend_schema(
+    request=None,
+    parameters=[
+        KEY,
+        OpenApiParameter(
+            "preview", int, description="1 shows what it would do, and writes nothing."
+        ),
+    ],
+    responses={200: {"type": "object", "description": "A preview."}, 201: shape(shapes.LogEntry)},
+)
 @api_view(["POST"])
 def command(request: Request, slug: str, name: str) -> Response:
     reader, seat = _seated(request, slug)
@@ -160,7 +175,21 @@ def command(request: Request, slug: str, name: str) -> Response:
     body = _body(request)
     said = {key: body.pop(key) for key in shapes.ReplyFields.__struct_fields__ if key in body}
     reply = convert(shapes.ReplyFields, said).reply()
-    return _submit(request, reader, seat, read_command(name, body), reply)
+    sent = read_command(name, body)
+    if request.GET.get("preview"):
+        return Response(
+            _in_plain_text(reader, preview(reader, clerk.Request(seat.id, sent, reply)))
+        )
+    return _submit(request, reader, seat, sent, reply)
+
+
+@extend_schema(
+    summary="Each faction's digest of an advance", responses={200: shape(shapes.Digest, many=True)}
+)
+@api_view(["GET"])
+def digests(request: Request, slug: str, seq: int) -> Response:
+    found = digesting.digests(*advance_at(Reader.for_user(slug, request.user), seq))
+    return Response([shapes.Digest(faction.id, text) for faction, text in found])
 
 
 @extend_schema(
@@ -213,7 +242,7 @@ def _submit(request: Request, reader: Reader, seat: Seat, sent: Command, reply: 
 def _log_entry(reader: Reader, seen: SeenEntry) -> shapes.LogEntry:
     play, name_of = seen.entry.play, reader.state.name_of
     told = tell_entry(seen.entry, reader.sight, name_of)
-    named = dict.fromkeys(id for each in told for id in sorted(mentions(each.text)))
+    named = dict.fromkeys(id for each in told for id in mentions(each.text))
     return shapes.LogEntry(
         seq=seen.entry.seq,
         hash=seen.hash,
@@ -223,6 +252,17 @@ def _log_entry(reader: Reader, seen: SeenEntry) -> shapes.LogEntry:
         made=[id for id in named if play and made_by(id) == play.id],
         question=play.question if play else None,
     )
+
+
+def _in_plain_text(reader: Reader, value: object) -> object:
+    if isinstance(value, Told):
+        return shapes.Sentence(value.rule, plain(value.text, reader.state.name_of))
+    if isinstance(value, msgspec.Struct):
+        return {
+            name: _in_plain_text(reader, each)
+            for name, each in msgspec.structs.asdict(value).items()
+        }
+    return [_in_plain_text(reader, each) for each in value] if isinstance(value, list) else value
 
 
 def _summary(checkpoint: Checkpoint, seat: Seat | None) -> shapes.CampaignSummary:

@@ -9,7 +9,6 @@ from campaign.log.shelf import DatabaseShelf
 from engine.campaign.founding import Found
 from engine.core.clerk import FOUNDER, Request
 from engine.core.commands import read_command
-from engine.core.dice import read_dice
 from engine.core.entries import Entry
 from engine.core.questions import Reply
 from engine.core.state import State
@@ -33,22 +32,32 @@ class Director:
         command: str,
         /,
         *,
-        dice: str = "",
+        seat: Id = FOUNDER,
         answers: dict[str, str] | None = None,
         **fields: Any,
     ) -> Entry:
-        """The referee sends a command. The server rolls whatever `dice` does not cover."""
-        reply = Reply(read_dice(dice), roll=True, answers=answers or {})
-        request = Request(FOUNDER, read_command(command, fields), reply)
+        """Sends a command, as the referee unless told. The server rolls all the dice."""
+        reply = Reply(roll=True, answers=answers or {})
+        request = Request(seat, read_command(command, fields), reply)
         return writer.submit(self.campaign, request, new_secret=self._new_secret)
 
     def id(self, name: str) -> Id:
         state = self.state
-        tables = (state.units, state.factions, state.battles, state.people, state.designs)
+        tables = (
+            state.units,
+            state.factions,
+            state.places,
+            state.forces,
+            state.battles,
+            state.designs,
+        )
         return next(id for table in tables for id, thing in table.items() if thing.name == name)
 
     def unit(self, name: str) -> Unit:
         return self.state.units[self.id(name)]
+
+    def player(self, faction: Id) -> Id:
+        return next(seat.id for seat in self.state.seats.values() if seat.faction == faction)
 
     def stop_seeding(self) -> None:
         """Someone may play on from the demo, and the dice of its last turn must be unknown."""

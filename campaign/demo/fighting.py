@@ -1,71 +1,111 @@
-"""The moves of a scripted table battle."""
+"""Fights a table battle to a simple plan: close the range, fire, and run when badly hurt."""
 
+from random import Random
 from typing import Any
 
 from campaign.demo.director import Director
 from engine.campaign.pickers import on_table
 from engine.campaign.pilots import flying
-from engine.core.entries import Entry
-from engine.full_thrust.sheets import ShipSheet, sheet_of
-from engine.model.units import Unit
+from engine.full_thrust.beams import dice_at, unfired_beams
+from engine.full_thrust.other_weapons import other_weapons
+from engine.full_thrust.sheets import FIRE_CONTROL, Arc, ShipSheet, sheet_of
+from engine.model.ids import Id
+from engine.model.units import Unit, UnitKind, UnitStatus
+
+RANGES_MU = (22, 13, 8, 10)
 
 
 class Engagement:
-    def __init__(self, director: Director, name: str, *units: str) -> None:
-        self.director = director
-        director.do("battle.open", name=name, units=[director.id(unit) for unit in units])
-        self.id = director.id(name)
+    def __init__(self, war: Director, name: str, place: str, *, flat_out: bool) -> None:
+        self._flat_out = flat_out
+        self.war, self._chance = war, Random(name)
+        there = (unit for unit in war.state.units.values() if unit.place == war.id(place))
+        units = [unit.id for unit in there if unit.status is UnitStatus.ACTIVE and not unit.craft]
+        war.do("battle.open", name=name, units=units)
+        self.id = war.id(name)
 
-    def orders(self, orders: dict[str, str]) -> None:
-        for name, text in orders.items():
-            written = [{"ship": self.director.id(name), "text": text}]
-            self.director.do("ft.orders", battle=self.id, orders=written)
+    def fight(self, turns: int) -> None:
+        for turn, range_mu in enumerate(RANGES_MU[:turns], 1):
+            if len({ship.faction for ship in self._ships()}) < 2:
+                return
+            if turn > 1:
+                self.war.do("battle.next-turn", battle=self.id)
+            self._write_orders()
+            self._dogfight()
+            for ship in self._ships():
+                self._fire(ship.id, range_mu + self._chance.randint(-3, 2))
+            for ship in self._ships():
+                self._lick_wounds(ship)
 
-    def fire(self, ship: str, target: str, range_mu: int, arc: str = "F", dice: str = "") -> None:
-        ids: dict[str, Any] = {"ship": self.director.id(ship), "target": self.director.id(target)}
-        self.director.do("ft.fire", **ids, answers={"range": str(range_mu), "arc": arc}, dice=dice)
-        self._check(target)
+    def _units(self) -> list[Unit]:
+        state = self.war.state
+        return on_table(state, state.battles[self.id])
 
-    def launch(self, ship: str, weapon: int, target: str, points: int) -> None:
-        ids: dict[str, Any] = {"ship": self.director.id(ship), "target": self.director.id(target)}
-        self.director.do(
-            "ft.fire-other", **ids, weapon=weapon, points=points, piercing="semi-piercing"
-        )
-        self._check(target)
+    def _ships(self) -> list[Unit]:
+        return [unit for unit in self._units() if isinstance(unit.sheet, ShipSheet)]
 
-    def damage(self, ship: str, points: int) -> Entry:
-        entry = self.director.do("ft.damage", ship=self.director.id(ship), points=points)
-        self._check(ship)
-        return entry
+    def _write_orders(self) -> None:
+        for faction in self.war.state.battles[self.id].factions:
+            orders = [
+                {"ship": ship.id, "text": self._order(ship, thrust)}
+                for ship in self._ships()
+                if ship.faction == faction
+                and (thrust := min(sheet_of(ship).thrust, ship.fuel or 0, 3))
+            ]
+            if orders:
+                self.war.do(
+                    "ft.orders", seat=self.war.player(faction), battle=self.id, orders=orders
+                )
 
-    def dogfight(self, squadron: str, hits: int, by: str, dice: str = "") -> None:
-        """The kills go to the leader of a squadron, or to a ship."""
-        scorer = self.director.unit(by)
-        leaders = flying(self.director.state, scorer) if scorer.craft else []
-        credit = leaders[0].id if leaders else scorer.id
-        self.director.do(
-            "pilot.hit", squadron=self.director.id(squadron), hits=hits, by=credit, dice=dice
-        )
+    def _order(self, ship: Unit, thrust: int) -> str:
+        sheet = sheet_of(ship)
+        turn = self._chance.randint(0, min(sheet.thrust // 2, thrust))
+        change = self._chance.randint(0 if turn else 1, thrust - turn)
+        if self._flat_out:
+            change = min(sheet.thrust, ship.fuel or 0) - turn
+        speed = 6 if sheet.speed is None else sheet.speed
+        helm = f"{self._chance.choice('PS')}{turn}" if turn else ""
+        return f"{speed}{helm}+{change}: {speed + change}"
 
-    def withdraw(self, *units: str) -> None:
-        for unit in units:
-            self.director.do("battle.withdraw", unit=self.director.id(unit))
+    def _dogfight(self) -> None:
+        for squadron in (unit for unit in self._units() if unit.craft):
+            state = self.war.state
+            enemies = [unit for unit in self._units() if unit.faction != squadron.faction]
+            leaders = [
+                pilot.id for unit in enemies if unit.craft for pilot in flying(state, unit)[:1]
+            ]
+            hits = min(self._chance.choice((0, 0, 1, 1, 2)), len(flying(state, squadron)))
+            if hits and enemies:
+                by = self._chance.choice(leaders or [unit.id for unit in enemies])
+                self.war.do("pilot.hit", squadron=squadron.id, hits=hits, by=by)
 
-    def next_turn(self) -> None:
-        state = self.director.state
-        for unit in on_table(state, state.battles[self.id]):
-            self._send_parties(unit)
-        self.director.do("battle.next-turn", battle=self.id)
+    def _fire(self, id: Id, range_mu: int) -> None:
+        ship = self.war.state.units[id]
+        enemies = [each for each in self._ships() if each.faction != ship.faction]
+        sheet = sheet_of(ship)
+        if not (ship.in_service and enemies and sheet.working(FIRE_CONTROL)):
+            return
+        target, seat = self._chance.choice(enemies).id, self.war.player(ship.faction)
+        beams = (beam for beam in unfired_beams(sheet) if Arc.F in beam.arcs)
+        if ship.fuel and any(dice_at(beam, range_mu * 1000) for beam in beams):
+            aim = {"range": str(range_mu), "arc": "F"}
+            self.war.do("ft.fire", seat=seat, ship=id, target=target, answers=aim)
+        heavy = [each for each in other_weapons(sheet) if each.arcs and sheet.shots_left(each) != 0]
+        if heavy and range_mu <= 12 and self.war.state.units[target].in_service:
+            result: dict[str, Any] = {
+                "points": self._chance.randint(0, 8),
+                "piercing": "semi-piercing",
+            }
+            self.war.do(
+                "ft.fire-other", seat=seat, ship=id, weapon=heavy[0].number, target=target, **result
+            )
+        while (hit := self.war.state.units[target]).in_service and sheet_of(hit).checks:
+            self.war.do("ft.threshold", seat=self.war.player(hit.faction), ship=target)
 
-    def close(self, holder: str | None, **fields: Any) -> None:
-        holder = holder and self.director.id(holder)
-        self.director.do("battle.close", battle=self.id, holder=holder, **fields)
-
-    def _check(self, ship: str) -> None:
-        while (unit := self.director.unit(ship)).in_service and sheet_of(unit).checks:
-            self.director.do("ft.threshold", ship=unit.id)
-
-    def _send_parties(self, unit: Unit) -> None:
-        if isinstance(sheet := unit.sheet, ShipSheet) and sheet.damaged and sheet.crew_factors:
+    def _lick_wounds(self, ship: Unit) -> None:
+        sheet, seat = sheet_of(ship), self.war.player(ship.faction)
+        if sheet.damaged and sheet.crew_factors:
             detail = {"system": sheet.damaged[0].number, "parties": min(sheet.crew_factors, 3)}
-            self.director.do("ft.damage-control", ship=unit.id, details=[detail])
+            self.war.do("ft.damage-control", seat=seat, ship=ship.id, details=[detail])
+        if ship.kind is UnitKind.SHIP and sheet.hull_left * 3 <= sheet.plan.hull and ship.fuel:
+            self.war.do("battle.withdraw", seat=seat, unit=ship.id)

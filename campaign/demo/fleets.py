@@ -56,13 +56,22 @@ def design(
 RACK: Spec = {"kind": "salvo", "label": "Salvo rack", "weapon": True, "shots": 1, "arcs": FORE}
 LANCE: Spec = {"kind": "torpedo-pulse", "label": "Pulse torpedo", "weapon": True, "arcs": ["F"]}
 
+
+def station(name: str, *, hull: int, tank: int) -> Spec:
+    weapons = [beam(3, ALL_ROUND), beam(2, ALL_ROUND)]
+    return design(
+        name, "station", mass=hull * 4, hull=hull, armour=8, thrust=0, tank=tank, controls=2,
+        screens=1, defence=3, weapons=weapons, station=True,
+    )  # fmt: skip
+
+
 # Each design, with the names of the units built to it.
 COMPACT = [
     (
         design(
             "Harbour", "carrier", mass=112, hull=29, armour=6, thrust=3, tank=36, controls=2,
             screens=1, defence=3, weapons=[beam(2, ALL_ROUND), beam(1, ALL_ROUND)],
-            fighters=({}, {"model": "interceptor"}),
+            fighters=({}, {"model": "interceptor"}, {"model": "attack"}),
         ),
         ["Long Patience"],
     ),
@@ -75,26 +84,19 @@ COMPACT = [
     ),
     (
         design(
-            "Wader", "picket", mass=26, hull=8, thrust=6, tank=16,
+            "Wader", "picket", mass=26, hull=8, thrust=6, tank=20,
             weapons=[beam(2, FORE), beam(1, ALL_ROUND)],
         ),
         ["Curlew", "Dunlin", "Whimbrel"],
     ),
-    (
-        design(
-            "Anchorage", "depot station", mass=180, hull=44, armour=10, thrust=0, tank=300,
-            controls=3, screens=1, defence=4, weapons=[beam(3, ALL_ROUND), beam(2, ALL_ROUND)],
-            station=True,
-        ),
-        ["Cinder Roads"],
-    ),
+    (station("Anchorage", hull=44, tank=300), ["Tessaly Yards", "Cinder Roads"]),
 ]  # fmt: skip
 DOMINION = [
     (
         design(
             "Suzerain", "battlecarrier", mass=132, hull=38, armour=9, thrust=3, tank=40, controls=3,
             defence=3, weapons=[beam(3, PORT), beam(3, STARBOARD), beam(2, ALL_ROUND)],
-            fighters=({"mods": ["heavy"]}, {}),
+            fighters=({"mods": ["heavy"]}, {}, {}),
         ),
         ["Iron Writ"],
     ),
@@ -107,9 +109,28 @@ DOMINION = [
     ),
     (
         design(
-            "Bailiff", "destroyer", mass=34, hull=11, armour=2, thrust=6, tank=18,
+            "Bailiff", "destroyer", mass=34, hull=11, armour=2, thrust=6, tank=22,
             weapons=[beam(2, PORT), beam(2, STARBOARD)],
         ),
         ["Summons", "Distraint", "Forfeit"],
     ),
+    (station("Tollhouse", hull=40, tank=260), ["The Exchequer"]),
+]  # fmt: skip
+HAULERS = [
+    (
+        design(
+            "Magpie", "converted freighter", mass=96, hull=24, thrust=2, tank=60, controls=2,
+            defence=2, weapons=[beam(2, ALL_ROUND), beam(2, FORE)], civilian=True,
+            fighters=({"mods": ["agile"]}, {}),
+        ),
+        ["Finders Keepers"],
+    ),
+    (
+        design(
+            "Jackdaw", "raider", mass=38, hull=12, armour=1, thrust=6, tank=24,
+            weapons=[beam(2, FORE), beam(2, FORE), RACK],
+        ),
+        ["Small Print", "Last Orders", "Bad Penny"],
+    ),
+    (station("Scrapheap", hull=30, tank=160), ["The Rookery"]),
 ]  # fmt: skip

@@ -1,10 +1,18 @@
 """Every command has a form: the generic one, unless one is built by hand for it."""
 
-from campaign.forms import full_thrust, general, ship_design
+from campaign.forms import aftermath, full_thrust, general, reports, ship_design
 from campaign.forms.base import HAND_BUILT, CommandForm
 from engine.core.commands import Command
 
-__all__ = ["CommandForm", "form_for", "full_thrust", "general", "ship_design"]
+__all__ = [
+    "CommandForm",
+    "aftermath",
+    "form_for",
+    "full_thrust",
+    "general",
+    "reports",
+    "ship_design",
+]
 
 
 def form_for(kind: type[Command]) -> type[CommandForm]:

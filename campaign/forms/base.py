@@ -5,10 +5,12 @@ from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
 from django import forms
+from django.forms.utils import ErrorDict
 from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
 from campaign.forms.fields import field_for
+from campaign.reading import Reader
 from engine.core.commands import Command, clean, convert
 from engine.core.dice import read_dice
 from engine.core.fields import fields_of
@@ -18,6 +20,7 @@ from engine.core.state import State
 from engine.model.seats import Seat
 
 ANSWER_PREFIX = "answer-"
+RULING_PREFIX = "ruling-"
 F = TypeVar("F", bound=type["CommandForm"])
 HAND_BUILT: dict[type[Command], type["CommandForm"]] = {}
 
@@ -26,20 +29,24 @@ class CommandForm(forms.Form):
     fields_template: ClassVar[str] = "do/fields.html"
     by_hand: ClassVar[tuple[str, ...]] = ()
     """The command's fields that a subclass fills in itself."""
+    page_template = "do/form.html"
     button: ClassVar[str] = "Save"
+    previews: ClassVar[bool] = False
+    opens_with_preview: ClassVar[bool] = False
+    keeps_draft: ClassVar[bool] = False
 
     def __init__(
         self,
         kind: type[Command],
-        state: State,
-        seat: Seat | None,
+        reader: Reader | None,
         given: dict[str, str],
         data: QueryDict | None = None,
         files: MultiValueDict[str, Any] | None = None,
     ) -> None:
         """`given` comes from the link. It fixes the subject, and suggests the other fields."""
+        self.kind, self._reader, self.given = kind, reader, given
+        self.state = state = reader.state if reader else State()
         super().__init__(data, files, label_suffix="", initial=kind.suggest(state, given) | given)
-        self.kind, self.state, self.seat, self.given = kind, state, seat, given
         specs = fields_of(kind)
         self.fixed = {specs[0].name: given[specs[0].name]} if kind.subject_kind() else {}
         self.key = self.data.get("key") or secrets.token_urlsafe(12)
@@ -58,6 +65,16 @@ class CommandForm(forms.Form):
         return {}
 
     @property
+    def reader(self) -> Reader:
+        assert self._reader
+        return self._reader
+
+    @property
+    def seat(self) -> Seat:
+        assert self.reader.seat
+        return self.reader.seat
+
+    @property
     def title(self) -> str:
         return self.kind.title
 
@@ -70,9 +87,29 @@ class CommandForm(forms.Form):
         return self.kind.rolls
 
     def command(self) -> Command:
+        return convert(self.kind, self.payload())
+
+    def payload(self) -> dict[str, Any]:
         values = {spec.name: self.cleaned_data[spec.name] for spec in self.generic}
         filled = {name: value for name, value in values.items() if value not in (None, "", [])}
-        return convert(self.kind, self.fixed | filled | self.assemble())
+        return self.fixed | filled | self.assemble()
+
+    def rulings(self) -> dict[str, Any]:
+        """The fields of a revision that its preview puts on the page."""
+        rulings = [
+            {
+                "play": name.removeprefix(RULING_PREFIX),
+                "remedy": self.data[name],
+                "dice": read_dice(self.data.get(f"dice-{name}", "")),
+            }
+            for name in self.data
+            if name.startswith(RULING_PREFIX)
+        ]
+        return {"rulings": rulings, "previewed": self.data.get("previewed")}
+
+    def restore(self, draft: QueryDict) -> None:
+        """Shows what was typed, while still knowing what each field started as."""
+        self.data, self.is_bound, self._errors = draft, True, ErrorDict()
 
     def reply(self) -> Reply:
         answers = {
@@ -103,9 +140,9 @@ class CommandForm(forms.Form):
         ]
 
 
-def form_of(kind: type[Command]) -> Callable[[F], F]:
+def form_of(*kinds: type[Command]) -> Callable[[F], F]:
     def register(form: F) -> F:
-        HAND_BUILT[kind] = form
+        HAND_BUILT.update(dict.fromkeys(kinds, form))
         return form
 
     return register

@@ -1,5 +1,6 @@
 """A Django form field for each kind of field that a command can declare."""
 
+import re
 from collections.abc import Sequence
 from enum import Enum
 from itertools import groupby
@@ -19,6 +20,8 @@ LABELS = {
     "free": "Send them home",
     "leave": "Leave them",
     "kill": "Kill them",
+    "taken": "Salvaged, or taken as a prize",
+    "abandoned": "Left as a hulk",
 }
 
 
@@ -26,9 +29,16 @@ class Number(forms.IntegerField):
     """A text box with a number pad: a number input would change its value under a scroll."""
 
     widget = forms.TextInput(attrs={"inputmode": "numeric", "autocomplete": "off", "size": 6})
+    default_error_messages = {
+        "required": "Give a number.",
+        "min_value": "The least is %(limit_value)s.",
+        "max_value": "The most is %(limit_value)s.",
+    }
 
 
 class Pick(forms.TypedChoiceField):
+    default_error_messages = {"required": "Pick one."}
+
     def valid_value(self, value: str) -> bool:
         """A choice may have gone stale, and the rules can say why better than a form can."""
         return True
@@ -36,6 +46,7 @@ class Pick(forms.TypedChoiceField):
 
 class PickMany(forms.TypedMultipleChoiceField):
     widget = forms.CheckboxSelectMultiple
+    default_error_messages = {"required": "Pick at least one."}
 
     def valid_value(self, value: str) -> bool:
         return True
@@ -45,7 +56,7 @@ class Lines(forms.CharField):
     widget = forms.Textarea(attrs={"rows": 3})
 
     def clean(self, value: Any) -> list[str]:
-        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+        return [line.strip() for line in re.split(r"[\n,]", super().clean(value)) if line.strip()]
 
 
 def label_of(member: Enum) -> str:
@@ -73,6 +84,8 @@ def field_for(spec: FieldSpec, state: State, given: Given) -> forms.Field:
         field = forms.BooleanField(**common)
     elif isinstance(shape, shapes.IntType):
         field = Number(min_value=shape.ge, max_value=shape.le, **common)
+        if (shape.ge or 0) < 0:
+            del field.widget.attrs["inputmode"]  # A number pad has no minus.
     elif isinstance(shape, shapes.DateType):
         field = forms.DateField(widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"), **common)
     elif isinstance(shape, shapes.StrType) and spec.many:

@@ -8,6 +8,7 @@ from django import forms
 from campaign.forms.base import ANSWER_PREFIX, CommandForm, form_of
 from campaign.forms.fields import Number, Pick, choice_field
 from campaign.forms.general import distance_field
+from campaign.forms.marks import MarkFields
 from engine.campaign.pickers import on_table
 from engine.core.questions import Option
 from engine.core.refusals import Invalid
@@ -59,7 +60,7 @@ class CheckForm(ShipForm):
         if (tapped or "held" in self.data) and rolling:
             raise Invalid("Give the dice or tap what failed, not both.", field="dice")
         if "held" in self.data and tapped:
-            raise Invalid("Some systems are marked as failed. Use Save for those.")
+            raise Invalid("Some systems are marked as failed. Use “Save what failed”.")
         if not (tapped or rolling or "held" in self.data):
             raise Invalid("Type the dice, tap what failed, or say that all held.", field="dice")
         return {"failed": None if rolling else tapped}
@@ -78,7 +79,6 @@ class OrdersForm(CommandForm):
             for unit in on_table(self.state, battle)
             if isinstance(unit.sheet, ShipSheet)
             and (unit.kind is UnitKind.SHIP or unit.sheet.thrust)
-            and self.seat
             and (self.seat.is_referee or self.seat.faction == unit.faction)
         ]
         for ship in self.ships:
@@ -134,76 +134,6 @@ class DamageControlForm(ShipForm):
         if not details:
             raise Invalid("Send at least one party.")
         return {"details": details}
-
-
-class MarkFields:
-    """The fields that copy one paper sheet, prefilled with the ship as it stands."""
-
-    def __init__(self, form: CommandForm, sheet: ShipSheet, prefix: str = "") -> None:
-        self.form, self.sheet, self.prefix = form, sheet, prefix
-        totals = [
-            ("hull_lost", "Hull boxes crossed off", sheet.hull_lost, sheet.plan.hull),
-            ("armour_lost", "Armour crossed off", sheet.armour - sheet.armour_left, sheet.armour),
-            *(
-                (
-                    f"shots_{each.number}",
-                    f"Shots left in {each.title}",
-                    sheet.shots_left(each),
-                    most,
-                )
-                for each in sheet.plan.systems
-                if (most := each.shots)
-            ),
-        ]
-        self._totals = [name for name, _, _, most in totals if most]
-        for name, label, now, most in totals:
-            if most:
-                self._add(name, Number(label=f"{label}, of {most}", initial=now, required=False))
-        stages = [
-            (f"{each.number}:{stage}", each, stage)
-            for each in sheet.plan.systems
-            for stage in range(1, each.stages + 1)
-        ]
-        options = [
-            Option(value, each.title + (f", hit {stage}" if each.stages > 1 else ""))
-            for value, each, stage in stages
-        ]
-        out = [value for value, each, stage in stages if stage <= sheet.failed(each)]
-        self._add("failures", choice_field(options, many=True, label="Systems out", required=False))
-        form.fields[prefix + "failures"].initial = out
-
-    @property
-    def totals(self) -> list[forms.BoundField]:
-        return [self.form[self.prefix + name] for name in self._totals]
-
-    @property
-    def failures(self) -> forms.BoundField:
-        return self.form[self.prefix + "failures"]
-
-    def marks(self) -> dict[str, Any]:
-        """Only what was changed, so that a stale page cannot undo someone else's entry."""
-        changed = {
-            name: self.form.cleaned_data[self.prefix + name]
-            for name in (*self._totals, "failures")
-            if self.prefix + name in self.form.changed_data
-        }
-        marks: dict[str, Any] = {
-            name: changed[name] for name in ("hull_lost", "armour_lost") if name in changed
-        }
-        marks["shots_left"] = {
-            int(name.removeprefix("shots_")): left or 0
-            for name, left in changed.items()
-            if name.startswith("shots_")
-        }
-        if "failures" in changed:
-            hit = [value.partition(":")[0] for value in changed["failures"]]
-            numbers = (system.number for system in self.sheet.plan.systems)
-            marks["failures"] = {number: hit.count(str(number)) for number in numbers}
-        return marks
-
-    def _add(self, name: str, field: forms.Field) -> None:
-        field.show_hidden_initial = True
-        self.form.fields[self.prefix + name] = field
 
 
 @form_of(AdjustSheet)

@@ -8,7 +8,11 @@ from django import forms
 
 from campaign.forms.base import ANSWER_PREFIX, CommandForm, form_of
 from campaign.forms.fields import Number, choice_field
+from engine.campaign.calendar import Advance
+from engine.campaign.filing import ConfirmReport
 from engine.campaign.founding import ChangeSettings
+from engine.campaign.replacements import BuildShip, OrderReplacements, Refit
+from engine.campaign.transit import MoveForce
 from engine.core.clerk import AnswerQuestion, may_answer
 from engine.core.entries import Play
 from engine.core.questions import Asking, Question
@@ -50,7 +54,7 @@ class AnswerForm(CommandForm):
             return  # The clerk checks it, and knows a double tap from a late answer.
         if not (self.held and self.question):
             raise Blocked("That question is no longer waiting for an answer.")
-        if not (self.seat and may_answer(self.held, self.state, self.seat)):
+        if not may_answer(self.held, self.state, self.seat):
             raise Forbidden("That question is for another faction or a referee to answer.")
         self.initial["asked"] = len(self.held.answers)
         name = ANSWER_PREFIX + self.question.key
@@ -84,3 +88,30 @@ class SettingsForm(CommandForm):
         ordered = sorted(SETTINGS.values(), key=lambda setting: setting.rule.id)
         groups = groupby(ordered, key=lambda setting: setting.rule)
         return [(rule, [self[setting.id] for setting in settings]) for rule, settings in groups]
+
+
+@form_of(Advance)
+class AdvanceForm(CommandForm):
+    button = "Advance"
+    previews = opens_with_preview = True
+
+
+@form_of(OrderReplacements)
+class ReplacementsForm(CommandForm):
+    previews = opens_with_preview = True
+    button = "Order"
+
+    def add_fields(self) -> None:
+        unwanted = ("crew",) if self.state.unit(self.given["unit"]).craft else ("craft", "pilots")
+        for name in unwanted:
+            self.fields[name].widget = forms.HiddenInput()
+
+
+@form_of(BuildShip, Refit, MoveForce)
+class CostlyForm(CommandForm):
+    previews = True
+
+
+@form_of(ConfirmReport)
+class ConfirmForm(CommandForm):
+    button = "Confirm"

@@ -43,10 +43,17 @@ class UploadForm(CommandForm):
         self.fields["file"] = forms.FileField(label="Ship Builder file", widget=widget)
         if FUEL_ON.of(self.state):
             self.fields["tank"] = _tank_field("For every ship in the file. Empty means no tank.")
+        if any(design.faction == self.given["faction"] for design in self.state.designs.values()):
+            label = "Add them even if the faction has these designs already"
+            self.fields["again"] = forms.BooleanField(label=label, required=False)
         self.order_fields(["file", "tank"])
 
     def assemble(self) -> Spec:
         designs = read_designs(read_text(self.cleaned_data["file"]))
+        faction = self.given["faction"]
+        known = {each.name for each in self.state.designs.values() if each.faction == faction}
+        if all(each["name"] in known for each in designs) and not self.cleaned_data["again"]:
+            raise Invalid("This faction has these designs already. Tick the box for a second set.")
         return {"designs": [each | {"tank": self.cleaned_data.get("tank")} for each in designs]}
 
 

@@ -93,7 +93,9 @@ def read_designs(text: str) -> list[dict[str, Any]]:
         return designs_in(json.loads(text))
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        raise Invalid(f"The file is not JSON: {error.msg} at {where}.", field="file") from None
+        raise Invalid(
+            f"This is not a Ship Builder file, which is JSON: {error.msg} at {where}.", field="file"
+        ) from None
     except (RecursionError, ValueError):
         raise Invalid(
             "The file is nested too deeply, or holds a huge number.", field="file"

@@ -1,5 +1,5 @@
-from campaign.models.accounts import ApiToken, Invitation, Membership
-from campaign.models.derived import Checkpoint, Fact, Line, Mention, Snapshot
+from campaign.models.accounts import ApiToken, Draft, Invitation, Membership
+from campaign.models.derived import Checkpoint, Fact, Line, Mention, Snapshot, Tally
 from campaign.models.log import Campaign, DiceSecret, StoredEntry
 
 __all__ = [
@@ -7,6 +7,7 @@ __all__ = [
     "Campaign",
     "Checkpoint",
     "DiceSecret",
+    "Draft",
     "Fact",
     "Invitation",
     "Line",
@@ -14,4 +15,5 @@ __all__ = [
     "Mention",
     "Snapshot",
     "StoredEntry",
+    "Tally",
 ]

@@ -10,6 +10,7 @@ class Membership(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     seat = models.CharField(max_length=40)
+    founding_key = models.CharField(max_length=64, default="", help_text="Spots a double tap.")
 
     class Meta:
         constraints = [
@@ -22,11 +23,12 @@ class Membership(models.Model):
 
 
 class Invitation(models.Model):
-    """A one-time link to a seat or, with no campaign, to the server's first account."""
+    """A one-time link to a seat, to a new password for `user`, or else to the first account."""
 
     digest = models.CharField(max_length=64, unique=True)
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="invitations")
     seat = models.CharField(max_length=40, blank=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True)
     expires = models.DateTimeField()
 
     def __str__(self) -> str:
@@ -40,3 +42,15 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return f"token of {self.user}"
+
+
+class Draft(models.Model):
+    """A long form that someone has yet to finish. It is theirs alone, and no part of history."""
+
+    member = models.ForeignKey(Membership, models.CASCADE, related_name="drafts")
+    url = models.TextField()
+    title = models.CharField(max_length=120)
+    typed = models.TextField()
+
+    def __str__(self) -> str:
+        return self.title

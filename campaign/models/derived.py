@@ -1,8 +1,11 @@
 """The read models. Workers derive them from the log, and `rebuild` can do so again."""
 
+from functools import cached_property
+
 from django.db import models
 
 from campaign.models.log import Campaign
+from engine.core.telling import Told
 
 
 class Checkpoint(models.Model):
@@ -51,7 +54,6 @@ class Line(models.Model):
     class Ending(models.TextChoices):
         STRUCK = "struck"
         REPLACED = "replaced"
-        CONTINUED = "continued"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, db_index=False)
     sight = models.CharField(max_length=40)
@@ -62,6 +64,7 @@ class Line(models.Model):
     play = models.CharField(max_length=20, default="")
     written = models.PositiveIntegerField()
     ended = models.PositiveIntegerField(null=True)
+    continued = models.PositiveIntegerField(null=True, help_text="Its command went on at this seq.")
     ending = models.CharField(max_length=10, choices=Ending, default="")
     day = models.PositiveIntegerField()
     battle = models.CharField(max_length=40, default="")
@@ -69,19 +72,29 @@ class Line(models.Model):
     seat = models.CharField(max_length=40)
     acting_for = models.CharField(max_length=40, default="")
     command = models.CharField(max_length=40)
+    newsworthy = models.BooleanField(default=False)
     undoable = models.BooleanField(default=False)
     server_dice = models.BooleanField(default=False)
-    sentences = models.JSONField(help_text="Each is a rule id, a text and a weight.")
+    table_dice = models.BooleanField(default=False)
+    sentences = models.JSONField(help_text="Each holds the fields of a `Told`.")
+    words = models.TextField(help_text="For searching: the text, and each rule id in brackets.")
 
     class Meta:
         indexes = [
             models.Index(fields=["campaign", "place", "written"], name="lines_in_order"),
             models.Index(fields=["campaign", "battle", "place"], name="lines_by_battle"),
+            models.Index(
+                fields=["campaign", "place"], condition=models.Q(newsworthy=True), name="news"
+            ),
             models.Index(fields=["campaign", "play"], name="lines_by_play"),
         ]
 
     def __str__(self) -> str:
         return f"line {self.address}"
+
+    @cached_property
+    def told(self) -> list[Told]:
+        return [Told(*each) for each in self.sentences]
 
 
 class Mention(models.Model):
@@ -96,6 +109,21 @@ class Mention(models.Model):
 
     def __str__(self) -> str:
         return f"mention of {self.subject}"
+
+
+class Tally(models.Model):
+    """Each faction's figures at the end of a day, for charts. Like a line, it can be ended."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE)
+    sight = models.CharField(max_length=40, help_text="Empty if everyone sees the same.")
+    place = models.TextField()
+    written = models.PositiveIntegerField()
+    ended = models.PositiveIntegerField(null=True)
+    day = models.PositiveIntegerField()
+    figures = models.JSONField(help_text="By measure, then by faction.")
+
+    def __str__(self) -> str:
+        return f"tally of day {self.day}"
 
 
 class Snapshot(models.Model):

@@ -4,8 +4,10 @@ from django.db.models import QuerySet
 
 from campaign.models import Campaign, Line, Mention
 from engine.core.entries import Entry, Place, Play, address_of, sort_key
-from engine.core.sentences import mentions
+from engine.core.events import Weight
+from engine.core.sentences import mentions, plain
 from engine.core.state import State
+from engine.core.table import Rolled
 from engine.core.telling import Told, tell, tell_entry
 from engine.core.view import sights, view_play
 from engine.model.seats import PUBLIC, Sight
@@ -21,8 +23,8 @@ class LineWriter:
     def add_play(self, entry: Entry, place: Place, play: Play, state: State) -> None:
         """`state` is the one just after the play."""
         if play.id != address_of(place):
-            earlier = self._live().filter(play=play.id, place__lt=sort_key(place))
-            earlier.update(ended=entry.seq, ending=Line.Ending.CONTINUED)
+            earlier = self._live().filter(play=play.id, place__lt=sort_key(place), continued=None)
+            earlier.update(continued=entry.seq)
         public = view_play(play, PUBLIC)
         versions = {sight: view_play(play, sight) for sight in sights(state) if public != play}
         privileged = [sight for sight, seen in versions.items() if seen != public]
@@ -33,7 +35,12 @@ class LineWriter:
             line.play, line.seat, line.acting_for = play.id, play.seat, play.acting_for or ""
             line.day, line.battle, line.turn = play.day, play.battle or "", play.turn
             line.command, line.undoable = seen.command.type_name(), seen.command.revisable
-            line.server_dice = any(answer.draw for answer in seen.answers)
+            thrown = {
+                die.key for each in seen.events if isinstance(each, Rolled) for die in each.dice
+            }
+            waves = [answer for answer in seen.answers if thrown & answer.values.keys()]
+            line.server_dice = any(wave.draw for wave in waves)
+            line.table_dice = not all(wave.draw for wave in waves)
 
     def end_changed(self, entry: Entry) -> None:
         assert entry.revision
@@ -73,6 +80,12 @@ class LineWriter:
             address=address_of(place),
             written=entry.seq,
             sentences=sentences,
+            newsworthy=any(
+                each.weight == Weight.NEWS or each.topic == "battle.closed" for each in sentences
+            ),
+            words=" ".join(
+                f"{plain(each.text, _pinned)} [{each.rule}]" for each in sentences
+            ).casefold(),
         )
         self._unsaved.append(line)
         return line
@@ -80,3 +93,7 @@ class LineWriter:
     def _live(self) -> QuerySet[Line]:
         self.save()
         return Line.objects.filter(campaign=self.campaign, ended=None)
+
+
+def _pinned(id: str) -> None:
+    """Knows no names, so that those pinned to the links are used."""

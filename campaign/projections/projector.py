@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from campaign.log.shelf import DatabaseShelf, keep_warm, state_shape
-from campaign.models import Campaign, Checkpoint, Fact, Line, Mention, Snapshot, StoredEntry
-from campaign.projections import facts
+from campaign.models import Campaign, Checkpoint, Fact, Line, Mention, Snapshot, StoredEntry, Tally
+from campaign.projections import facts, tallies
 from campaign.projections.lines import LineWriter
 from engine.core.codec import decode
 from engine.core.entries import Entry
@@ -47,7 +47,7 @@ def rebuild(campaign: Campaign) -> Checkpoint:
 
 
 def _drop(checkpoint: Checkpoint) -> None:
-    for model in (Mention, Line, Fact, Snapshot):
+    for model in (Mention, Line, Fact, Snapshot, Tally):
         model.objects.filter(campaign=checkpoint.campaign).delete()
     checkpoint.seq, checkpoint.shape = 0, state_shape()
 
@@ -59,6 +59,7 @@ def _advance(shelf: DatabaseShelf, checkpoint: Checkpoint, last: int) -> None:
     for link in shelf.links(checkpoint.seq + 1, last):
         entry = decode(link.text)
         if entry.play:
+            tallies.note(shelf.campaign, entry.seq, (entry.seq,), entry.play, state)
             state.apply(entry.play)
             lines.add_play(entry, (entry.seq,), entry.play, state)
         elif entry.revision:
@@ -80,9 +81,11 @@ def _revise(shelf: DatabaseShelf, entry: Entry, lines: LineWriter) -> State:
     history, first = History(shelf, entry.seq), entry.revision.first_seq
     changed = {change.place for change in entry.revision.changes}
     lines.end_changed(entry)
+    tallies.end_from(shelf.campaign, first, entry.seq)
     state = history.state(first - 1)
     for place, play in history.slots(first, entry.seq - 1):
         if play:
+            tallies.note(shelf.campaign, entry.seq, place, play, state)
             state.apply(play)
             if place in changed:
                 lines.add_play(entry, place, play, state)

@@ -1,22 +1,25 @@
 """Tags for links, sentences and menus. They read the page's `reader` from the context."""
 
-import datetime
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from django import template
+import nh3
+from django import forms, template
 from django.template import Context
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
 
 from campaign import links
+from campaign.forms.base import RULING_PREFIX
 from campaign.models import Line
 from campaign.reading import Reader
-from engine.core import sentences
+from engine.core import sentences, telling
 from engine.core.clerk import may_answer
+from engine.core.commands import Prominence
 from engine.core.entries import Play
 from engine.core.fields import fields_of
 from engine.core.rules import RULES, SettingValue, shown
@@ -25,6 +28,8 @@ from engine.model.ids import Id
 
 register = template.Library()
 SENTENCES_IN_VIEW = 8
+SHORT_MENU = 3
+_MARKDOWN = MarkdownIt("js-default").disable("image")
 
 
 @register.simple_tag(takes_context=True)
@@ -61,8 +66,7 @@ def colour(context: Context, faction: Id) -> str:
 
 @register.simple_tag(takes_context=True)
 def date(context: Context, day: int) -> str:
-    shown: datetime.date = context["reader"].state.campaign.date(day)
-    return f"{shown.day} {shown:%B} {shown.year}"
+    return sentences.long_date(context["reader"].state.campaign.date(day))
 
 
 @register.simple_tag(takes_context=True)
@@ -80,7 +84,7 @@ def said(context: Context, passage: Iterable[Told]) -> SafeString:
                 RULES[rule].title if rule in RULES else rule,
                 weight,
             )
-            for rule, text, weight in passage
+            for rule, text, weight, *_ in passage
         ),
     )
 
@@ -99,8 +103,7 @@ def in_words(value: SettingValue) -> str:
 
 @register.simple_tag(takes_context=True)
 def gist(context: Context, line: Line) -> str:
-    name_of = context["reader"].state.name_of
-    return sentences.plain(line.sentences[0][1], name_of) if line.sentences else "a sealed entry"
+    return telling.gist(line.told, context["reader"].state.name_of) or "A sealed entry."
 
 
 @register.simple_tag(takes_context=True)
@@ -121,16 +124,36 @@ def can_answer(context: Context, play: Play) -> bool:
 
 
 @register.inclusion_tag("parts/menu.html", takes_context=True)
-def menu(context: Context, id: Id, leave_out: str = "") -> dict[str, Any]:
-    """Everything that the reader can do now about one thing."""
-    reader: Reader = context["reader"]
-    return {
-        "items": [
-            (kind.title, do_url(context, kind.type_name(), **{fields_of(kind)[0].name: id}))
-            for kind in reader.menu.about(id)
-            if kind.type_name() not in leave_out.split()
-        ]
-    }
+def menu(context: Context, id: Id, leave_out: str = "", only: str = "") -> dict[str, Any]:
+    """Everything that the reader can do now about one thing. In a long list, the rare fold away."""
+    kinds = [
+        kind
+        for kind in context["reader"].menu.about(id)
+        if kind.type_name() not in leave_out.split()
+        and (not only or kind.type_name() in only.split())
+    ]
+    items: dict[str, list[tuple[str, str]]] = {"usual": [], "rare": []}
+    for kind in kinds:
+        folded = kind.prominence is Prominence.RARE and len(kinds) > SHORT_MENU
+        url = do_url(context, kind.type_name(), **{fields_of(kind)[0].name: id})
+        items["rare" if folded else "usual"].append((kind.title, url))
+    return items
+
+
+@register.filter
+def seq_of(address: str) -> int:
+    """The entry that wrote the play at an address."""
+    return int(address.partition(".")[0])
+
+
+@register.simple_tag
+def typed_for(form: forms.Form, play: str) -> str:
+    return str(form.data.get(f"dice-{RULING_PREFIX}{play}", ""))
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(nh3.clean(_MARKDOWN.render(text), link_rel="nofollow noopener noreferrer"))
 
 
 @dataclass
@@ -149,11 +172,8 @@ def log_lines(
     reader: Reader = context["reader"]
 
     def retell(line: Line) -> ToldLine:
-        kept = [
-            each for each in line.sentences if not about or about in sentences.mentions(each[1])
-        ]
-        ended = line.ended is not None and line.ended <= reader.known
-        struck = ended and line.ending != Line.Ending.CONTINUED
+        kept = [each for each in line.told if not about or about in sentences.mentions(each.text)]
+        struck = line.ended is not None and line.ended <= reader.known
         cut = len(kept) if len(kept) <= 2 * SENTENCES_IN_VIEW else SENTENCES_IN_VIEW
         return ToldLine(line, kept[:cut], kept[cut:], struck)
 

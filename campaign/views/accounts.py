@@ -1,9 +1,9 @@
 """Joining by link, and looking after one's account."""
 
 from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth import login, logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -65,6 +65,51 @@ def account(request: HttpRequest) -> HttpResponse:
         user.api_tokens.all().delete()
         messages.success(request, "Your tokens no longer work.")
         return redirect("account")
-    token = accounts.issue_token(user) if action == "token" else None
-    context = {"form": form, "token": token, "tokens": user.api_tokens.count()}
+    context: dict[str, object] = {"form": form}
+    if action == "token":
+        context["token"] = accounts.issue_token(user)
+    if action == "delete" and not (problem := _delete(request, user)):
+        return redirect("front")
+    if action == "delete":
+        context["problem"] = problem
+    if user.is_superuser:
+        context["others"] = others = User.objects.exclude(pk=user.pk).order_by("username")
+        if action == "reset" and (
+            whose := others.filter(username=request.POST.get("whose")).first()
+        ):
+            context["reset"] = (
+                whose,
+                request.build_absolute_uri(accounts.invite(None, user=whose)),
+            )
+    context["tokens"] = user.api_tokens.count()
     return render(request, "accounts/account.html", context)
+
+
+def _delete(request: HttpRequest, user: User) -> str | None:
+    """Says what stands in the way, if anything does."""
+    if not user.check_password(request.POST.get("password", "")):
+        return "That is not your password."
+    try:
+        accounts.delete_account(user)
+    except Refusal as refusal:
+        return refusal.message
+    logout(request)
+    messages.success(request, "Your account is deleted. The campaigns keep their history.")
+    return None
+
+
+@never_cache
+def reset_password(request: HttpRequest, token: str) -> HttpResponse:
+    link = accounts.live_link(token)
+    if link is None or link.user is None:
+        return problem_page(request, 404, "That link has been used, or has expired.")
+    form = SetPasswordForm(link.user, request.POST or None, label_suffix="")
+    form.fields["new_password1"].help_text = "At least 8 characters."
+    form.fields["new_password2"].help_text = ""
+    if form.is_valid():
+        with transaction.atomic():
+            link.user.api_tokens.all().delete()
+            login(request, form.save())
+            link.delete()
+        return redirect("front")
+    return render(request, "accounts/reset.html", {"form": form, "whose": link.user})

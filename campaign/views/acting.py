@@ -4,30 +4,31 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.api.errors import status_of
 from campaign.forms import CommandForm, form_for
-from campaign.links import command_url, thing_url
+from campaign.links import command_url, page_url, thing_url
 from campaign.log import writer
+from campaign.models import Draft
+from campaign.previews import Preview, preview
 from campaign.reading import Reader
 from campaign.views.access import campaign_page, page
 from campaign.views.seats import show_new_link
+from engine.campaign.battles import BattleOpened
 from engine.campaign.seats import SeatOpened
 from engine.core.clerk import Request, may_answer
 from engine.core.commands import Command, check_role, commands, may_act_on
 from engine.core.entries import Entry
 from engine.core.fields import fields_of
 from engine.core.refusals import Forbidden, Illegal, Invalid, Refusal
-from engine.core.sentences import plain
-from engine.core.telling import tell_entry
+from engine.core.revisions import Revising
+from engine.core.telling import gist, tell_entry
 from engine.model.seats import Seat
-
-LONGEST_NOTICE = 3
 
 
 @campaign_page
@@ -40,9 +41,7 @@ def do(request: HttpRequest, reader: Reader, name: str) -> HttpResponse:
     if reader.moment:
         raise Forbidden("Nothing can be entered from a page of the past.")
     check_role(kind, seat)
-    given = {
-        spec.name: request.GET[spec.name] for spec in fields_of(kind) if spec.name in request.GET
-    }
+    given = {key: " ".join(values) for key, values in request.GET.lists()}
     subject = None
     if kind.subject_kind():
         if (id := given.get(fields_of(kind)[0].name)) is None:
@@ -53,16 +52,33 @@ def do(request: HttpRequest, reader: Reader, name: str) -> HttpResponse:
         if not may_act_on(id, seat, reader.state):
             raise Forbidden(f"{subject.name} is not yours to act for.")
 
-    sent = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = form_for(kind)(kind, reader.state, seat, given, *sent)
+    if request.method != "POST":
+        form = form_for(kind)(kind, reader, given)
+        if form.keeps_draft and (draft := _drafts(request, reader).first()):
+            form.restore(QueryDict(draft.typed))
+        return _show(request, reader, form, subject=subject, preview=_first_look(form))
+
+    form = form_for(kind)(kind, reader, given, request.POST, request.FILES)
+    if form.keeps_draft and (response := _keep_draft(request, reader, form)):
+        return response
     refusal = None
     if form.is_valid():
         try:
             asked = Request(seat.id, form.command(), form.reply())
-            return _done(request, reader, writer.submit(reader.campaign, asked, key=form.key))
+            unseen = isinstance(asked.command, Revising) and not asked.command.previewed
+            if "preview" in request.POST or unseen:
+                return _show(request, reader, form, subject=subject, preview=preview(reader, asked))
+            entry = writer.submit(reader.campaign, asked, key=form.key)
+            if form.keeps_draft:
+                _drafts(request, reader).delete()
+            return _done(request, reader, entry)
         except Refusal as error:
             form.refuse(refusal := error)
-    return _show(request, reader, form, refusal, subject=subject)
+    if isinstance(refusal, writer.KeyReused):
+        form.renew_key()
+    response = _show(request, reader, form, refusal, subject=subject)
+    response.status_code = status_of(refusal) if refusal else 400
+    return response
 
 
 def _choose_subject(
@@ -79,54 +95,92 @@ def _choose_subject(
     return page(request, reader, "do/choose.html", title=kind.title, field=first, choices=choices)
 
 
+def _first_look(form: CommandForm) -> Preview | None:
+    """The preview of a form that is sent just as it opens."""
+    if not form.opens_with_preview:
+        return None
+    as_shown = QueryDict(urlencode({each.name: each.value() or "" for each in form}))
+    sent = type(form)(form.kind, form.reader, form.given, as_shown)
+    try:
+        return (
+            preview(form.reader, Request(form.seat.id, sent.command())) if sent.is_valid() else None
+        )
+    except Refusal:
+        return None
+
+
+def _drafts(request: HttpRequest, reader: Reader) -> QuerySet[Draft]:
+    mine = Draft.objects.filter(
+        member__campaign=reader.campaign, member__user_id=request.user.pk or 0
+    )
+    return mine.filter(url=request.get_full_path())
+
+
+def _keep_draft(request: HttpRequest, reader: Reader, form: CommandForm) -> HttpResponse | None:
+    """Every try at a long form is kept, so that not even a closed tab loses it."""
+    _drafts(request, reader).delete()
+    if "discard" not in request.POST:
+        typed = request.POST.copy()
+        for name in ("csrfmiddlewaretoken", "key", "previewed"):
+            typed.pop(name, None)
+        Draft.objects.create(
+            member=reader.campaign.memberships.get(user_id=request.user.pk or 0),
+            url=request.get_full_path(),
+            title=(form.data.get("name") or form.title).replace("\0", "")[:120],
+            typed=typed.urlencode(),
+        )
+    if not {"draft", "discard"} & request.POST.keys():
+        return None
+    messages.success(request, "The draft is " + ("saved." if "draft" in request.POST else "gone."))
+    return _go(request, page_url(reader, "battles"))
+
+
 def _show(
-    request: HttpRequest, reader: Reader, form: CommandForm, refusal: Refusal | None, **more: Any
+    request: HttpRequest,
+    reader: Reader,
+    form: CommandForm,
+    refusal: Refusal | None = None,
+    **more: Any,
 ) -> HttpResponse:
-    if isinstance(refusal, writer.KeyReused):
-        form.renew_key()
-    context = {
+    context = more | {
         "form": form,
         "problems": form.problems(),
         "refusal": refusal,
         "can_overrule": isinstance(refusal, Illegal) and reader.referees,
-        "back": _next(request) or reverse("dashboard", args=[reader.campaign.slug]),
+        "back": _next(request) or page_url(reader, "dashboard"),
     }
-    if form.is_bound and request.headers.get("HX-Request"):
-        response = render(request, "do/problems.html", context)
-    else:
-        response = page(request, reader, "do/form.html", **context, **more)
-    if form.is_bound:
-        response.status_code = status_of(refusal) if refusal else 400
-    return response
+    if request.method == "POST" and request.headers.get("HX-Request"):
+        template = "do/preview.html" if more.get("preview") else "do/problems.html"
+        return render(request, template, context | {"reader": reader})
+    return page(request, reader, form.page_template, **context)
 
 
 def _done(request: HttpRequest, reader: Reader, entry: Entry) -> HttpResponse:
-    """Sends the user on: to a question, to the battle they started, or back where they were."""
-    reader, play, slug = reader.caught_up(), entry.play, reader.campaign.slug
-    url = _next(request) or reverse("dashboard", args=[slug])
-    in_place = request.headers.get("HX-Target") == "battle"
+    """Sends the user on: to a question, to what they have made, or back where they were."""
+    reader, play = reader.caught_up(), entry.play
+    url = _next(request) or page_url(reader, "dashboard")
     held = reader.state.waiting.get(play.id) if play else None
     if held and reader.seat and may_answer(held, reader.state, reader.seat):
-        url, in_place = command_url(reader, "question.answer", play=held.id, next=url), False
-    elif play and isinstance(opened := play.events[0] if play.events else None, SeatOpened):
-        if not reader.campaign.memberships.filter(seat=opened.seat.id).exists():
-            show_new_link(request, reader, opened.seat.id)
-        url = reverse("table", args=[slug])
-    elif play and play.battle and play.battle[1:] == play.id:
-        url = thing_url(reader, play.battle)
-    elif not in_place:
-        _leave_notice(request, reader, entry)
-    if request.headers.get("HX-Request") and not in_place:
-        return HttpResponseClientRedirect(url)
-    return redirect(url)
-
-
-def _leave_notice(request: HttpRequest, reader: Reader, entry: Entry) -> None:
+        return _go(request, command_url(reader, "question.answer", play=held.id, next=url))
+    if request.headers.get("HX-Target") == "battle":
+        return redirect(url)
+    for event in play.events if play else ():
+        if isinstance(event, SeatOpened):
+            if not reader.campaign.memberships.filter(seat=event.seat.id).exists():
+                show_new_link(request, reader, event.seat.id)
+            return _go(request, page_url(reader, "table"))
+        if isinstance(event, BattleOpened):
+            return _go(request, thing_url(reader, event.battle))
+    if play and play.command.moves_calendar and not (held or play.abandoned):
+        url = page_url(reader, "digests", entry.seq)
     told = tell_entry(entry, reader.sight, reader.state.name_of)
-    text = " ".join(plain(each.text, reader.state.name_of) for each in told[:LONGEST_NOTICE])
-    undoable = entry.play and entry.play.command.revisable
-    tags = f"{reader.campaign.slug} {entry.seq}" if undoable else ""
-    messages.success(request, text + " …" * (len(told) > LONGEST_NOTICE) or "Saved.", tags)
+    tags = f"{reader.campaign.slug} {entry.seq}" if play and play.command.revisable else ""
+    messages.success(request, gist(told, reader.state.name_of) or "Saved.", tags)
+    return _go(request, url)
+
+
+def _go(request: HttpRequest, url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url) if request.headers.get("HX-Request") else redirect(url)
 
 
 def _next(request: HttpRequest) -> str | None:

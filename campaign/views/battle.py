@@ -8,11 +8,13 @@ from campaign.links import thing_url
 from campaign.models import Line
 from campaign.reading import Reader
 from campaign.views.access import page
-from campaign.views.paging import latest, stretch
+from campaign.views.paging import latest
+from campaign.views.story import account
 from engine.campaign.pilots import fates_owed, flying
 from engine.core.commands import may_act_on
 from engine.core.undo import Undo
 from engine.model.battles import Battle
+from engine.model.ids import Id
 from engine.model.people import Person
 from engine.model.units import Unit
 
@@ -22,6 +24,7 @@ RECENT_LINES = 12
 @dataclass
 class Row:
     unit: Unit
+    side: Id
     pilots: list[Person]
     out: str
     """Why it is out of the fight, if it is."""
@@ -34,21 +37,7 @@ def battle_page(request: HttpRequest, reader: Reader, battle: Battle) -> HttpRes
         return HttpResponse(status=204)
     lines = reader.lines().filter(battle=battle.id)
     if battle.closed or "after" in request.GET or "before" in request.GET:
-        whole = stretch(request, lines, from_start=True)
-        sides = [
-            (
-                faction,
-                [
-                    reader.state.units[id]
-                    for id in battle.units
-                    if faction in reader.state.owners(id)
-                ],
-            )
-            for faction in battle.factions
-        ]
-        return page(
-            request, reader, "battle/record.html", battle=battle, stretch=whole, sides=sides
-        )
+        return account(request, reader, battle)
     recent = latest(lines, RECENT_LINES)
     return page(
         request,
@@ -62,13 +51,14 @@ def battle_page(request: HttpRequest, reader: Reader, battle: Battle) -> HttpRes
         takes_part=reader.actor and may_act_on(battle.id, reader.actor, reader.state),
         recent=recent[::-1],
         undo=_undoable(reader, battle),
-        redo=_redoable(reader, recent),
+        redo=(redo := _redoable(reader, recent)),
+        undone=redo and lines.filter(ended=redo.written).last(),
     )
 
 
 def _rows(reader: Reader, battle: Battle) -> list[Row]:
     state, rows = reader.state, []
-    for unit in map(state.unit, battle.units):
+    for side, unit in ((side, state.units[id]) for side, ids in battle.sides.items() for id in ids):
         pilots = flying(state, unit) if unit.craft else []
         out = ""
         if not unit.in_service:
@@ -78,9 +68,15 @@ def _rows(reader: Reader, battle: Battle) -> list[Row]:
         elif unit.craft and not pilots:
             out = "all down"
         mine = bool(reader.actor and may_act_on(unit.id, reader.actor, state))
-        rows.append(Row(unit, pilots, out, mine, thing_url(reader, battle.id, open=unit.id)))
+        rows.append(Row(unit, side, pilots, out, mine, thing_url(reader, battle.id, open=unit.id)))
     return sorted(
-        rows, key=lambda row: (bool(row.out), not row.mine, battle.factions.index(row.unit.faction))
+        rows,
+        key=lambda row: (
+            bool(row.out),
+            not row.mine,
+            battle.factions.index(row.side),
+            bool(row.unit.craft),
+        ),
     )
 
 

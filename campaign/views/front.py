@@ -12,11 +12,11 @@ from campaign.forms import CommandForm
 from engine.campaign.founding import Found
 from engine.core.refusals import Refusal
 from engine.core.rules import RULES
-from engine.core.state import State
 
 CHAPTERS = {
     "campaign": "The campaign",
     "pilot": "Pilots",
+    "crew": "Crews",
     "fuel": "Fuel",
     "ft": "Full Thrust",
     "log": "The log",
@@ -31,12 +31,14 @@ def front(request: HttpRequest) -> HttpResponse:
 def new_campaign(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
     given = {"referee": request.user.username[:80]}
-    form = CommandForm(Found, State(), None, given, request.POST or None)
+    form = CommandForm(Found, None, given, request.POST or None)
     if form.is_valid():
         try:
             command = form.command()
             assert isinstance(command, Found)
-            return redirect("dashboard", accounts.found_campaign(request.user, command).slug)
+            return redirect(
+                "dashboard", accounts.found_campaign(request.user, command, key=form.key).slug
+            )
         except Refusal as refusal:
             form.refuse(refusal)
     return render(request, "new.html", {"form": form}, status=400 if form.is_bound else 200)

@@ -8,6 +8,7 @@ import msgspec
 from django.http import Http404, HttpRequest, HttpResponse
 
 from campaign.forms.fields import label_of
+from campaign.forms.search import SearchForm
 from campaign.models import Line
 from campaign.reading import Reader
 from campaign.views.access import campaign_page, page
@@ -23,7 +24,9 @@ from engine.core.telling import tell_entry
 
 @campaign_page
 def history(request: HttpRequest, reader: Reader) -> HttpResponse:
-    return page(request, reader, "history.html", stretch=stretch(request, reader.lines()))
+    search = SearchForm(reader, request.GET)
+    found = stretch(request, search.narrow(reader.lines()))
+    return page(request, reader, "history.html", search=search, stretch=found)
 
 
 @dataclass

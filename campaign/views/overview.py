@@ -6,10 +6,14 @@ from dataclasses import dataclass
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
+from campaign.models import Draft
 from campaign.reading import Reader
 from campaign.views.access import campaign_page, page
 from campaign.views.paging import latest
+from engine.campaign.filing import pending
+from engine.campaign.fuel import FUEL_ON
 from engine.campaign.pickers import open_battles
+from engine.campaign.transit import meetings
 from engine.core.state import State
 from engine.model.seats import Faction
 from engine.model.units import Unit, UnitKind
@@ -17,6 +21,12 @@ from engine.model.units import Unit, UnitKind
 PEOPLE_PER_PAGE = 100
 UNITS_PER_PAGE = 60
 BATTLES_PER_PAGE = 30
+ROLLS = {
+    "injured": "Sick list",
+    "captured": "Prisoners",
+    "missing": "Missing",
+    "dead": "Roll of honour",
+}
 
 
 @dataclass
@@ -58,6 +68,9 @@ def dashboard(request: HttpRequest, reader: Reader) -> HttpResponse:
         fighting=open_battles(state, {}),
         fought=[battle for battle in reversed(state.battles.values()) if battle.closed][:5],
         injured=injured,
+        reports=pending(state, {}),
+        meetings=meetings(state, {}),
+        has_tanks=any(unit.tank for unit in state.units.values()) or not FUEL_ON.of(state),
         questions=list(state.waiting.values()),
         lines=latest(reader.standing_lines(), 6),
     )
@@ -101,8 +114,26 @@ def roster(request: HttpRequest, reader: Reader) -> HttpResponse:
     people = [each for each in reader.state.people.values() if faction in (None, "", each.faction)]
     counts = Counter(person.status for person in people)
     people = [person for person in people if status in (None, "", person.status)]
+    if sought := request.GET.get("q", "").strip().casefold():
+        people = [each for each in people if sought in f"{each.name} {each.callsign}".casefold()]
+    if status in ROLLS:
+        people.sort(
+            key=lambda each: (
+                (each.wound and each.wound.back_on_day) or (each.since and each.since.day) or 0
+            )
+        )
     shown = Paginator(people, PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
-    return page(request, reader, "roster.html", shown=shown, counts=counts.most_common())
+    return page(
+        request,
+        reader,
+        "roster.html",
+        shown=shown,
+        counts=[
+            (each, ROLLS.get(each, each.capitalize()), number)
+            for each, number in counts.most_common()
+        ],
+        title=ROLLS.get(status or "", "Roster"),
+    )
 
 
 @campaign_page
@@ -110,4 +141,9 @@ def battles(request: HttpRequest, reader: Reader) -> HttpResponse:
     state = reader.state
     newest_first = sorted(state.battles.values(), key=lambda battle: battle.day)[::-1]
     shown = Paginator(newest_first, BATTLES_PER_PAGE).get_page(request.GET.get("page"))
-    return page(request, reader, "battles.html", shown=shown)
+    drafts = Draft.objects.filter(
+        member__campaign=reader.campaign, member__user_id=request.user.pk or 0
+    )
+    return page(
+        request, reader, "battles.html", shown=shown, reports=pending(state, {}), drafts=drafts
+    )

@@ -22,7 +22,13 @@ def latest(lines: QuerySet[Line], number: int) -> list[Line]:
     return list(lines.reverse()[:number])[::-1]
 
 
-def stretch(request: HttpRequest, lines: QuerySet[Line], *, from_start: bool = False) -> Stretch:
+def stretch(
+    request: HttpRequest,
+    lines: QuerySet[Line],
+    *,
+    from_start: bool = False,
+    size: int = LINES_PER_PAGE,
+) -> Stretch:
     """The lines `before` or `after` a cursor. An empty cursor means the far end."""
     forwards = "after" in request.GET or (from_start and "before" not in request.GET)
     cursor = re.fullmatch(
@@ -32,8 +38,8 @@ def stretch(request: HttpRequest, lines: QuerySet[Line], *, from_start: bool = F
         place, written, side = cursor[1], int(cursor[2]), "gt" if forwards else "lt"
         beyond = Q(**{f"place__{side}": place}) | Q(**{f"written__{side}": written})
         lines = lines.filter(beyond, **{f"place__{side}e": place})
-    found = list((lines if forwards else lines.reverse())[: LINES_PER_PAGE + 1])
-    more, found = len(found) > LINES_PER_PAGE, found[:LINES_PER_PAGE]
+    found = list((lines if forwards else lines.reverse())[: size + 1])
+    more, found = len(found) > size, found[:size]
     if not found:
         return Stretch([], None, None)
     if not forwards:

@@ -24,6 +24,9 @@ def table(request: HttpRequest, reader: Reader) -> HttpResponse:
         "table.html",
         seats=[(seat, seat.id in joined) for seat in reader.state.seats.values()],
         settings=[(setting, setting.of(reader.state)) for setting in SETTINGS.values()],
+        scheduled=[
+            (each, SETTINGS[each.setting].title) for each in reader.state.campaign.scheduled
+        ],
         new_link=request.session.pop(NEW_LINK) if is_ours else None,
         link_days=accounts.LINK_DAYS,
     )

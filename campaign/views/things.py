@@ -1,22 +1,31 @@
 """The page of one faction, design, unit, person or battle."""
 
-from django.db.models import QuerySet
+from functools import reduce
+from operator import or_
+
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from campaign.links import page_url
+from campaign.links import page_url, thing_url
 from campaign.models import Line
+from campaign.previews import preview_report
 from campaign.reading import Reader
 from campaign.views.access import campaign_page, page
+from campaign.views.atlas import force_page, place_page
 from campaign.views.battle import battle_page
 from campaign.views.errors import problem_page
 from campaign.views.overview import strength_of
 from campaign.views.paging import stretch
+from campaign.views.supply import ledger_page
 from engine.campaign.units import carried_by
-from engine.model.battles import Battle
+from engine.core.refusals import Refusal
+from engine.model.battles import Battle, FiledReport
 from engine.model.ids import Id
 from engine.model.people import Person
+from engine.model.places import Location, Route, TaskForce
 from engine.model.seats import Faction, Seat
+from engine.model.supply import Delivery, Resource
 from engine.model.units import Design, Unit
 
 
@@ -39,7 +48,14 @@ def thing(request: HttpRequest, reader: Reader, id: Id) -> HttpResponse:
             )
         case Person():
             career = stretch(request, _record(reader, id), from_start=True)
-            return page(request, reader, "person.html", person=found, stretch=career)
+            return page(
+                request,
+                reader,
+                "person.html",
+                person=found,
+                stretch=career,
+                fate=_fate(reader, found),
+            )
         case Design():
             built = [unit for unit in state.units.values() if unit.design == id]
             sheet = found.blueprint.new_sheet()
@@ -59,6 +75,18 @@ def thing(request: HttpRequest, reader: Reader, id: Id) -> HttpResponse:
                     each for each in state.seats.values() if each.faction == id and not each.ended
                 ],
             )
+        case Location():
+            return place_page(request, reader, found)
+        case TaskForce():
+            return force_page(request, reader, found)
+        case Resource():
+            return ledger_page(request, reader, found)
+        case FiledReport():
+            return _report_page(request, reader, found)
+        case Route():
+            return redirect(page_url(reader, "map"))
+        case Delivery():
+            return redirect(page_url(reader, "supply"))
         case Seat():
             return redirect(page_url(reader, "table"))
     when = f" at entry {reader.last}" if reader.moment else ""
@@ -66,4 +94,38 @@ def thing(request: HttpRequest, reader: Reader, id: Id) -> HttpResponse:
 
 
 def _record(reader: Reader, id: Id) -> QuerySet[Line]:
-    return reader.lines().filter(mention__campaign=reader.campaign, mention__subject=id)
+    return reader.mentioning(reader.lines(), id)
+
+
+def _fate(reader: Reader, person: Person) -> list[Line]:
+    """For someone who is not fit: the last entry that tells of their being harmed or lost."""
+    if person.fit:
+        return []
+    rules = (
+        "pilot.severity",
+        "pilot.rescue",
+        "crew.casualties",
+        "crew.survivors",
+        "campaign.adjustment",
+    )
+    relevant = reduce(or_, (Q(words__contains=f"[{rule}]") for rule in rules))
+    lines = reader.mentioning(reader.standing_lines(), person.id).filter(relevant).reverse()[:5]
+    fateful = [
+        line for line in lines if person.since and (line.battle or None) == person.since.battle
+    ]
+    return fateful[::-1] or list(lines[:1])
+
+
+def _report_page(request: HttpRequest, reader: Reader, filed: FiledReport) -> HttpResponse:
+    for battle in reader.state.battles.values():
+        if battle.report == filed.id:
+            return redirect(thing_url(reader, battle.id))
+    shown, problem = None, ""
+    try:
+        shown = preview_report(reader, filed)
+    except Refusal as refusal:
+        problem = refusal.message
+    late = filed.day < reader.state.campaign.day
+    return page(
+        request, reader, "battle/filed.html", filed=filed, preview=shown, problem=problem, late=late
+    )

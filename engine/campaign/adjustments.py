@@ -12,7 +12,7 @@ from engine.campaign.pickers import FactionId, factions
 from engine.campaign.pilots import ACE_KILLS
 from engine.campaign.units import Based, carried_by, check_not_fighting
 from engine.campaign.wounds import set_standing
-from engine.core.commands import Command
+from engine.core.commands import Command, Prominence
 from engine.core.events import Event, PersonEvent, PublicEvent, UnitEvent
 from engine.core.fields import Given, Reason, pick
 from engine.core.refusals import Invalid
@@ -113,7 +113,8 @@ class RecordSet(PersonEvent, tag="person.record-set/1"):
         state.change(self.person, sorties=self.sorties, kills=self.kills, ace=self.ace)
 
     def says(self) -> str:
-        return f"{link(self.person)} has {count(self.sorties, 'sortie')} and {count(self.kills, 'kill')}."
+        record = f"{count(self.sorties, 'sortie')} and {count(self.kills, 'kill')}"
+        return f"{link(self.person)} has {record}."
 
 
 class CrewBooksSet(Event, tag="crew.books-set/1"):
@@ -154,6 +155,7 @@ class AdjustUnit(Adjustment, tag="unit.adjust/1"):
     """Set a unit's figures outright. Whatever you leave empty stays as it is."""
 
     title = "Adjust"
+    prominence = Prominence.RARE
 
     unit: Annotated[Id, pick("Unit", Kind.UNIT, all_units)]
     status: UnitStatus | None = None
@@ -214,6 +216,7 @@ class AdjustPerson(Adjustment, tag="person.adjust/1"):
     """Set someone's fate or record outright. Whatever you leave empty stays as it is."""
 
     title = "Adjust"
+    prominence = Prominence.RARE
 
     person: Annotated[Id, pick("Person", Kind.PERSON, everyone)]
     standing: Standing | None = None
@@ -253,6 +256,7 @@ class AdjustBooks(Adjustment, tag="faction.adjust/1"):
     """Set a faction's balance of a resource, or its reserve of crew."""
 
     title = "Adjust the books"
+    prominence = Prominence.RARE
 
     faction: FactionId
     resource: Annotated[Id | None, pick("Resource", Kind.RESOURCE, economy.resources)] = None

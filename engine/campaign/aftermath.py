@@ -143,6 +143,9 @@ class BattleClosed(PublicEvent, tag="battle.closed/1"):
         for person in [each for each in state.people.values() if each.battle == self.battle]:
             state.change(person.id, battle=None)
 
+    def weight(self) -> Weight:
+        return Weight.LEAD
+
     def says(self) -> str:
         holder = link(self.holder) if self.holder else "nobody"
         scores = (
@@ -151,7 +154,8 @@ class BattleClosed(PublicEvent, tag="battle.closed/1"):
             else ""
         )
         result = f": {self.result.rstrip('.')}" if self.result else ""
-        return f"{link(self.battle)} ends with {holder} holding the field{result}{scores and f' ({scores})'}."
+        result += f" ({scores})" if scores else ""
+        return f"{link(self.battle)} ends with {holder} holding the field{result}."
 
 
 def adrift(state: State, battle: Id) -> list[Person]:

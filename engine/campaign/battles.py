@@ -12,7 +12,7 @@ from engine.campaign.pilots import FATE, CraftHit, launch, ready_to_fly
 from engine.campaign.units import Based, carried_by, in_service, units_at_home
 from engine.campaign.whereabouts import TRANSIT, in_transit, place_of, refitting
 from engine.campaign.wounds import set_standing
-from engine.core.commands import Command
+from engine.core.commands import Command, Prominence
 from engine.core.events import PersonEvent, PublicEvent, UnitEvent, Weight
 from engine.core.fields import Given, Name, carried, pick
 from engine.core.refusals import Blocked, Invalid
@@ -94,6 +94,9 @@ class TurnBegan(PublicEvent, tag="battle.turn-began/1"):
             sheet = state.units[id].sheet
             if sheet and (fresh := sheet.next_turn()) is not sheet:
                 state.change(id, sheet=fresh)
+
+    def weight(self) -> Weight:
+        return Weight.LEAD
 
     def says(self) -> str:
         return f"Turn {self.turn} begins."
@@ -212,7 +215,7 @@ def join(table: Table, battle: Battle, ids: Sequence[Id], *, with_squadrons: boo
     state = table.state
     units = {id: in_service(state, id) for id in ids}
     if with_squadrons:
-        units |= {squadron.id: squadron for squadron in _able_to_launch(state, units.values())}
+        units |= {squadron.id: squadron for squadron in able_to_launch(state, units.values())}
     for unit in units.values():
         _check_can_join(table, battle, unit)
     for faction in dict.fromkeys(unit.faction for unit in units.values()):
@@ -222,7 +225,7 @@ def join(table: Table, battle: Battle, ids: Sequence[Id], *, with_squadrons: boo
         launch(table, unit, battle.id)
 
 
-def _able_to_launch(state: State, carriers: Iterable[Unit]) -> list[Unit]:
+def able_to_launch(state: State, carriers: Iterable[Unit]) -> list[Unit]:
     return [
         squadron
         for carrier in carriers
@@ -300,6 +303,7 @@ class Reinforce(Command, tag="battle.join/1"):
     """Bring more units to the table, or launch a squadron that was held back."""
 
     title = "Add units"
+    prominence = Prominence.RARE
 
     battle: BattleId
     units: Forces
@@ -314,6 +318,7 @@ class Withdraw(Command, tag="battle.withdraw/1"):
     """Take a unit off the table. It plays no further part in the battle."""
 
     title = "Leave the table"
+    prominence = Prominence.RARE
     role = Role.PLAYER
 
     unit: Annotated[Id, pick("Unit", Kind.UNIT, units_fighting)]

@@ -57,6 +57,9 @@ class CampaignTurnBegan(PublicEvent, tag="calendar.turn-began/1"):
     def evolve(self, state: State) -> None:
         state.campaign = state.campaign.but(turn=self.turn, turn_began=state.campaign.day)
 
+    def weight(self) -> Weight:
+        return Weight.LEAD
+
     def says(self) -> str:
         return f"Campaign turn {self.turn} begins."
 

@@ -28,7 +28,9 @@ CASUALTIES = rule(
 CASUALTIES_ON = CASUALTIES.switch("on", True, "Battles cost crew and officers")
 PER_FACTOR = CASUALTIES.figure("per-factor", 20, "People in a new ship's crew factor", least=1)
 KILLED_PERCENT = CASUALTIES.figure("killed", 50, "Percent of a lost factor who die", most=100)
-WOUND_DICE = CASUALTIES.figure("wound-dice", 3, "Dice of days out for crew", least=1, most=20)
+WOUND_DICE = CASUALTIES.figure(
+    "wound-dice", 3, "Dice to roll for the days wounded crew are out", least=1, most=20
+)
 SURVIVORS = rule(
     "crew.survivors",
     "Survivors of a wreck",

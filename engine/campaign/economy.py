@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from engine.campaign.pickers import FactionId
 from engine.campaign.whereabouts import MAP_ON
-from engine.core.commands import Command
+from engine.core.commands import Command, Prominence
 from engine.core.events import Event, PublicEvent
 from engine.core.fields import Given, Name, Reason, pick
 from engine.core.refusals import Invalid
@@ -167,6 +167,7 @@ class Spend(Command, tag="resource.spend/1"):
     """Pay for something that the rules do not price."""
 
     title = "Spend"
+    prominence = Prominence.RARE
     role = Role.PLAYER
 
     faction: FactionId
@@ -183,6 +184,7 @@ class Give(Command, tag="resource.give/1"):
     """Give some of a resource to another faction."""
 
     title = "Give"
+    prominence = Prominence.RARE
     role = Role.PLAYER
 
     faction: FactionId

@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.campaign.pickers import FactionId
-from engine.core.commands import Command
+from engine.core.commands import Command, Prominence
 from engine.core.events import PublicEvent
 from engine.core.fields import Given, Name
 from engine.core.refusals import Forbidden, Invalid
@@ -12,7 +12,7 @@ from engine.core.sentences import link
 from engine.core.state import State
 from engine.core.table import Table
 from engine.model.ids import Id, Kind
-from engine.model.seats import Colour, Faction, Role
+from engine.model.seats import Colour, Faction, Role, Seat
 from engine.model.supply import Books
 
 FORCES = rule(
@@ -72,6 +72,7 @@ class ChangeFaction(Command, tag="faction.change/1"):
     """Change a faction's name or colour."""
 
     title = "Rename"
+    prominence = Prominence.RARE
     role = Role.PLAYER
 
     faction: FactionId
@@ -94,9 +95,18 @@ def faction_named(state: State, name: str) -> Faction | None:
     return next((each for each in state.factions.values() if each.name.casefold() == wanted), None)
 
 
+class SettingUp(Command):
+    """A command that players have only until the campaign is under way."""
+
+    role = Role.PLAYER
+
+    @classmethod
+    def is_offered(cls, view: State, seat: Seat) -> bool:
+        return seat.is_referee or not (view.battles or view.campaign.day)
+
+
 def check_may_raise_forces(table: Table) -> None:
-    state = table.state
-    if (state.battles or state.campaign.day) and not state.seat(table.sender).is_referee:
+    if not SettingUp.is_offered(table.state, table.state.seat(table.sender)):
         raise Forbidden("The campaign is under way, so that is now for a referee to enter.")
 
 

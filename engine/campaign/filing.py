@@ -182,7 +182,7 @@ class ReportLate(Revising, tag="battle.report-late/1"):
 
 
 def battles(state: State, given: Given) -> list[Battle]:
-    return list(state.battles.values())
+    return [battle for battle in state.battles.values() if battle.closed]
 
 
 class WriteUp(Command, tag="battle.write-up/1"):

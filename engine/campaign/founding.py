@@ -23,7 +23,8 @@ SET_UP = rule(
     "campaign.settings",
     "Settings",
     """A campaign starts from a preset, and every figure in it can be changed. A change is an entry
-    like any other: it applies from today or from a later date, and never alters what was already played.""",
+    like any other: it applies from today or from a later date, and never alters
+    what was already played.""",
 )
 SECRECY = rule(
     "campaign.secrecy",
@@ -54,7 +55,9 @@ PRESETS = {
         {"campaign.transit.on": False, "campaign.economy.on": False},
     ),
     "fleet-book": Preset("Full Thrust without fuel", {"fuel.burn.on": False}),
-    "closed-books": Preset("Full Thrust with closed books", {}, closed_books=True),
+    "closed-books": Preset(
+        "Full Thrust with each side's sheets kept secret", {}, closed_books=True
+    ),
 }
 LAST_START = datetime.date(9000, 1, 1)
 

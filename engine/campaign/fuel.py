@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from engine.campaign.factions import check_may_raise_forces
+from engine.campaign.factions import SettingUp, check_may_raise_forces
 from engine.campaign.pickers import FactionId, on_table, units_in_service
 from engine.campaign.units import in_service
 from engine.campaign.whereabouts import in_one_place
@@ -181,11 +181,10 @@ def fleet(state: State, given: Given) -> list[Unit]:
     return [unit for unit in units if unit.faction == given.get("faction")]
 
 
-class FitTanks(Command, tag="fuel.fit-tanks/1"):
+class FitTanks(SettingUp, tag="fuel.fit-tanks/1"):
     """Give units a fuel tank, or change its size. Thrust burns one fuel a point."""
 
     title = "Fit fuel tanks"
-    role = Role.PLAYER
 
     faction: FactionId
     units: Annotated[tuple[Id, ...], pick("Units", Kind.UNIT, fleet), Meta(min_length=1)]

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from engine.campaign import names
-from engine.campaign.factions import FORCES, check_may_raise_forces
+from engine.campaign.factions import FORCES, SettingUp, check_may_raise_forces
 from engine.campaign.pickers import FactionId, PersonId, units_in_hand
 from engine.campaign.wounds import RECOVERY
 from engine.core.commands import Command
@@ -109,11 +109,10 @@ def own_units(state: State, given: Given) -> list[Unit]:
 Posting = Annotated[Id | None, pick("Unit", Kind.UNIT, own_units, "Leave empty for the reserve.")]
 
 
-class Enlist(Command, tag="person.enlist/1"):
+class Enlist(SettingUp, tag="person.enlist/1"):
     """Add a named person to the roster."""
 
     title = "Add a person"
-    role = Role.PLAYER
 
     faction: FactionId
     name: Annotated[ShortText, Meta(description="Leave empty to have one made up.")] = ""

@@ -59,6 +59,9 @@ class Sortied(UnitEvent, tag="squadron.sortied/1"):
         for id in self.pilots:
             state.change(id, battle=self.battle, sorties=state.people[id].sorties + 1)
 
+    def weight(self) -> Weight:
+        return Weight.DETAIL
+
     def says(self) -> str:
         return f"{link(self.unit)} flies with {series(map(link, self.pilots))}."
 

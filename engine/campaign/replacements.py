@@ -20,7 +20,7 @@ from engine.campaign.units import (
 )
 from engine.campaign.whereabouts import MAP_ON, in_transit, refitting
 from engine.campaign.yards import bases, berths_for
-from engine.core.commands import Command
+from engine.core.commands import Command, Prominence
 from engine.core.events import Event, UnitEvent
 from engine.core.fields import Given, ShortText, pick
 from engine.core.refusals import Invalid
@@ -114,7 +114,8 @@ class CrewJoined(UnitEvent, tag="crew.joined/1"):
             crew.add_to_books(state, state.units[self.unit].faction, reserve_crew=-self.number)
 
     def says(self) -> str:
-        return f"{self.number} {'reserve' if self.from_reserve else 'new'} crew join {link(self.unit)}."
+        source = "reserve" if self.from_reserve else "new"
+        return f"{self.number} {source} crew join {link(self.unit)}."
 
 
 class Refitted(UnitEvent, tag="unit.refitted/1"):
@@ -330,6 +331,7 @@ class Refit(Command, tag="delivery.refit/1"):
     """Rebuild an undamaged ship to another design. It cannot sail or fight meanwhile."""
 
     title = "Refit"
+    prominence = Prominence.RARE
     role = Role.PLAYER
 
     ship: Annotated[Id, pick("Ship", Kind.UNIT, built_to_a_design)]

@@ -25,7 +25,7 @@ from engine.campaign.pickers import BattleId, UnitId
 from engine.campaign.pilots import FATE, CraftHit, FateSettled, add_kills, flying
 from engine.campaign.wounds import SEVERITY, harm
 from engine.campaign.yards import Stocked
-from engine.core.commands import Command
+from engine.core.commands import Command, Prominence
 from engine.core.events import PublicEvent
 from engine.core.fields import Name, carried, pick
 from engine.core.refusals import Invalid, Refusal
@@ -131,6 +131,7 @@ class CopySheets(Command, tag="battle.copy-sheets/1"):
     """Catch up with the table: copy the paper sheets of a battle that is still open."""
 
     title = "Copy the sheets"
+    prominence = Prominence.RARE
 
     battle: BattleId
     units: Rows

@@ -7,7 +7,7 @@ from msgspec import Meta
 from engine.campaign.people import at_liberty, everyone
 from engine.campaign.pickers import PersonId, factions
 from engine.campaign.wounds import set_standing
-from engine.core.commands import Command
+from engine.core.commands import Command, Prominence
 from engine.core.events import PersonEvent, Weight
 from engine.core.fields import Given, Name, ShortText, pick, prose
 from engine.core.refusals import Invalid
@@ -126,6 +126,7 @@ class Retire(Command, tag="person.retire/1"):
     """Take someone off the strength. Their record stays."""
 
     title = "Retire"
+    prominence = Prominence.RARE
     role = Role.PLAYER
 
     person: PersonId
@@ -143,6 +144,7 @@ class Transfer(Command, tag="person.transfer/1"):
     """Move someone, or a prisoner who turns, to another faction's reserve."""
 
     title = "Change sides"
+    prominence = Prominence.RARE
 
     person: Annotated[Id, pick("Person", Kind.PERSON, living)]
     to: Annotated[Id, pick("To", Kind.FACTION, factions)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
+from itertools import pairwise
 from typing import Annotated
 
 from msgspec import Meta
@@ -11,7 +12,7 @@ from engine.campaign.pickers import FactionId
 from engine.campaign.places import check_map, hand_over, uncarried, with_squadrons
 from engine.campaign.units import check_not_fighting, in_hand
 from engine.campaign.whereabouts import ARRIVAL_TAKES, MAP_ON, TRANSIT, refitting
-from engine.core.commands import Command
+from engine.core.commands import Command, Prominence
 from engine.core.events import Event, Weight
 from engine.core.fields import Given, Name, pick
 from engine.core.refusals import Invalid
@@ -184,7 +185,8 @@ def _factions_at(state: State, place: Id) -> tuple[Id, ...]:
 
 def _tows(state: State, force: Id, route: Route) -> tuple[list[Unit], list[Unit]]:
     """The ships that can make the trip, those with most fuel first, and those that need a tow."""
-    able, towed = [], []
+    able: list[Unit] = []
+    towed: list[Unit] = []
     for unit in members(state, force):
         if not unit.carrier:
             jumps = route.gate or bool(unit.sheet and unit.sheet.can_jump())
@@ -199,7 +201,7 @@ def _fuel_needed(state: State, force: Id, route: Route) -> dict[Id, int]:
 
 def _objection(state: State, force: Id, way: list[Id]) -> str | None:
     needed: dict[Id, int] = {}
-    for one, other in zip(way, way[1:], strict=False):
+    for one, other in pairwise(way):
         if not (route := route_between(state, one, other)):
             return f"There is no route to {state.name_of(other)}."
         able, towed = _tows(state, force, route)
@@ -284,6 +286,7 @@ class MoveForce(Command, tag="force.move/1"):
     """Send a task force by the quickest way. It arrives as the calendar advances."""
 
     title = "Send"
+    prominence = Prominence.FIRST
     role = Role.PLAYER
 
     force: Annotated[Id, pick("Task force", Kind.FORCE, forces_at_rest)]

@@ -9,11 +9,11 @@ from msgspec import Meta
 
 from engine.campaign import names
 from engine.campaign.crew import sign_on
-from engine.campaign.factions import FORCES, check_may_raise_forces
+from engine.campaign.factions import FORCES, SettingUp, check_may_raise_forces
 from engine.campaign.people import recruit
 from engine.campaign.pickers import UnitId, units_in_hand, units_in_service
 from engine.campaign.whereabouts import in_one_place
-from engine.core.commands import Command
+from engine.core.commands import Command, Prominence
 from engine.core.events import Event, PublicEvent, UnitEvent, Weight
 from engine.core.fields import Given, Name, Reason, pick
 from engine.core.refusals import Invalid
@@ -223,11 +223,10 @@ def carriers(state: State, given: Given) -> list[Unit]:
     ]
 
 
-class Commission(Command, tag="unit.commission/1"):
+class Commission(SettingUp, tag="unit.commission/1"):
     """Build one or several units to a design. Carriers come with squadrons and named pilots."""
 
     title = "Commission"
-    role = Role.PLAYER
 
     design: Annotated[Id, pick("Design", Kind.DESIGN, designs)]
     number: Annotated[int, Meta(title="How many", ge=1, le=MOST_AT_ONCE)] = 1
@@ -247,6 +246,7 @@ class RenameUnit(Command, tag="unit.rename/1"):
     """Give a unit another name. Its record goes with it."""
 
     title = "Rename"
+    prominence = Prominence.RARE
     role = Role.PLAYER
 
     unit: UnitId
@@ -290,6 +290,7 @@ class RetireUnit(Command, tag="unit.retire/1"):
     """Take a unit out of service. Its record stays, and its people become unassigned."""
 
     title = "Take out of service"
+    prominence = Prominence.RARE
     role = Role.PLAYER
 
     unit: Annotated[Id, pick("Unit", Kind.UNIT, units_at_home)]

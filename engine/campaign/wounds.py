@@ -20,9 +20,11 @@ SEVERITY = rule(
     house="""Grade 3 is out for 3d6 days and grade 4 for 2d6 weeks. Those dice are rolled when the
     patient is picked up, so that they never hold up a battle.""",
 )
-HURT_DICE = SEVERITY.figure("hurt-dice", 3, "Dice of days out at grade 3", least=1, most=20)
+HURT_DICE = SEVERITY.figure(
+    "hurt-dice", 3, "Dice to roll for the days an injury costs", least=1, most=20
+)
 CRITICAL_DICE = SEVERITY.figure(
-    "critical-dice", 2, "Dice of weeks out at grade 4", least=1, most=20
+    "critical-dice", 2, "Dice to roll for the weeks a critical injury costs", least=1, most=20
 )
 RECOVERY = rule(
     "pilot.recovery",

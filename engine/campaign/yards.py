@@ -9,14 +9,14 @@ import msgspec
 from msgspec import Meta
 
 from engine.campaign import economy
-from engine.campaign.factions import check_may_raise_forces
+from engine.campaign.factions import SettingUp, check_may_raise_forces
 from engine.campaign.families import family_of
 from engine.campaign.fuel import FuelTransferred, change_fuel, counts_fuel, end_stranding
 from engine.campaign.pickers import FactionId, units_in_service
 from engine.campaign.units import check_not_fighting, in_hand, in_service, units_at_home
 from engine.campaign.whereabouts import in_transit, place_of
 from engine.campaign.wounds import RECOVERY, return_dates
-from engine.core.commands import Command
+from engine.core.commands import Command, Prominence
 from engine.core.events import PersonEvent, UnitEvent
 from engine.core.fields import Given, pick
 from engine.core.refusals import Invalid
@@ -155,7 +155,8 @@ class Treated(PersonEvent, tag="person.treated/1"):
             state.change(self.person, wound=wound.but(back_on_day=wound.back_on_day - self.days))
 
     def says(self) -> str:
-        return f"The hospital on {link(self.hospital)} saves {link(self.person)} {count(self.days, 'day')}."
+        saved = count(self.days, "day")
+        return f"The hospital on {link(self.hospital)} saves {link(self.person)} {saved}."
 
 
 def bases(state: State, faction: Id, role: str) -> list[Unit]:
@@ -350,11 +351,10 @@ def docked(state: State, given: Given) -> list[Unit]:
     return queue(state)
 
 
-class EquipStation(Command, tag="station.equip/1"):
+class EquipStation(SettingUp, tag="station.equip/1"):
     """Say what a station does for the ships that lie at its place."""
 
     title = "Yard, depot, hospital"
-    role = Role.PLAYER
 
     station: Annotated[Id, pick("Station", Kind.UNIT, stations)]
     yard: Annotated[bool, Meta(title="It has a yard, which repairs and builds")] = False
@@ -382,6 +382,7 @@ class SendToYard(Command, tag="yard.queue/1"):
     """Queue units for a berth. The work is done as the calendar advances, a week at a time."""
 
     title = "Send to the yard"
+    prominence = Prominence.FIRST
     role = Role.PLAYER
 
     faction: FactionId

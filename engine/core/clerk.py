@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from engine.core.commands import Command, check_role, check_sender
-from engine.core.dice import Cup, Cups, LoadedCup, commitment, open_scopes, scope_of
+from engine.core.dice import Cup, Cups, commitment, loaded, open_scopes, scope_of
 from engine.core.entries import Address, Commitment, Entry, Play, Revision
 from engine.core.fields import Reason, carried
 from engine.core.history import History
@@ -70,11 +70,19 @@ class Clerk:
 
     def foresee(self, request: Request, *, high: bool) -> Play | Plan:
         """What a request would do if every die still to roll came up lowest, or highest."""
-        seat, cup = self._seat(request), LoadedCup(b"", high=high)
+        seat, cups = self._seat(request), loaded(high=high)
         request = request.but(reply=request.reply.but(roll=True))
         if isinstance(request.command, Correction):
-            return self._reviser(request, seat, lambda *_: cup).plan(request.command)
-        return self._play(request, seat, lambda *_: cup)
+            if not isinstance(request.command, Revising):
+                raise Invalid(f"“{request.command.title}” changes one entry, and has no preview.")
+            return self._reviser(request, seat, cups).plan(request.command)
+        if request.command.moves_calendar and seat.blind and self.state.campaign.closed_books:
+            raise Forbidden(
+                "A look ahead would show the others' plans, so it takes a referee's sight."
+            )
+        if not seat.is_referee and request.command.rolls and self.state.campaign.closed_books:
+            raise Forbidden("With closed books, a preview of a roll could give a secret away.")
+        return self._play(request, seat, cups)
 
     def seal(self, seat: Id) -> None:
         """Commits to secrets for any scope that lacks one, as after a restore."""
@@ -148,7 +156,7 @@ class Clerk:
 
     def _revise(self, request: Request, correction: Correction, seat: Seat) -> Entry:
         """Any refusal comes from a dry run, before a real die has been rolled."""
-        dry_run = self._reviser(request, seat, lambda *_: LoadedCup(b""))
+        dry_run = self._reviser(request, seat, loaded(high=False))
         correction.vet(plan := dry_run.plan(correction))
         if _has_loaded_dice(plan):
             plan = replace(dry_run, cups=self._cup, improvises=True).plan(correction)

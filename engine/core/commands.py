@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from enum import IntEnum
 from functools import cache
 from inspect import cleandoc
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
@@ -28,6 +29,14 @@ S = TypeVar("S", bound=msgspec.Struct)
 _UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 
 
+class Prominence(IntEnum):
+    """Where a command stands in a menu."""
+
+    FIRST = 0
+    USUAL = 1
+    RARE = 2
+
+
 class Command(Stored):
     """The docstring of a subclass is its help. A first field that is an id is its subject."""
 
@@ -38,6 +47,7 @@ class Command(Stored):
     """Whether it may ask for dice."""
     revisable: ClassVar[bool] = True
     moves_calendar: ClassVar[bool] = False
+    prominence: ClassVar[Prominence] = Prominence.USUAL
 
     def decide(self, table: Table) -> None:
         """Emit what happens, asking the table for whatever the state cannot tell."""
@@ -51,6 +61,10 @@ class Command(Stored):
     def subject_kind(cls) -> str | None:
         fields = fields_of(cls)
         return fields[0].kind if fields and fields[0].required and not fields[0].many else None
+
+    @classmethod
+    def is_offered(cls, view: State, seat: Seat) -> bool:
+        return seat.is_referee or cls.role is Role.PLAYER
 
     @classmethod
     def suggest(cls, state: State, given: Given) -> dict[str, Any]:

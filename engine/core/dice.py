@@ -58,6 +58,10 @@ Cups = Callable[[Id | None, Audience], Cup]
 """Gives the cup for a roll, from its battle and from who may see it."""
 
 
+def loaded(*, high: bool) -> Cups:
+    return lambda battle, audience: LoadedCup(b"", high=high)
+
+
 def scope_of(state: State, battle: Id | None = None, audience: Audience = None) -> str:
     """Each open battle has a secret of its own, and so has each campaign turn.
 

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 class Weight(StrEnum):
     DETAIL = "detail"
     PLAIN = "plain"
+    LEAD = "lead"
+    """The sentence that best sums up its entry."""
     NEWS = "news"
 
 

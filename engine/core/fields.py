@@ -105,6 +105,6 @@ def _describe(field: shapes.Field) -> FieldSpec:
 
 def _option(state: State, thing: Thing) -> Option:
     faction = getattr(thing, "faction", None)
-    detail = getattr(thing, "type", getattr(thing, "class_name", ""))
+    detail = getattr(thing, "type", "")
     label = f"{thing.name} ({detail})" if detail else thing.name
     return Option(thing.id, label, (faction and state.name_of(faction)) or "")

@@ -77,6 +77,13 @@ class History:
                 state.apply(play)
         return state
 
+    def state_before(self, place: Place) -> State:
+        state = self.state(place[0] - 1)
+        for earlier, play in self.slots(place[0], place[0]):
+            if play and sort_key(earlier) < sort_key(place):
+                state.apply(play)
+        return state
+
     def entry(self, seq: int) -> Entry:
         if not 1 <= seq <= self.known:
             raise Invalid(f"There is no entry {seq}: the log runs from 1 to {self.known}.")

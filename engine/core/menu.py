@@ -4,7 +4,7 @@ from engine.core.commands import Command, commands, may_act_on
 from engine.core.fields import fields_of
 from engine.core.state import State
 from engine.model.ids import Id
-from engine.model.seats import Role, Seat
+from engine.model.seats import Seat
 
 
 class Menu:
@@ -18,9 +18,9 @@ class Menu:
             return []
         return [
             kind
-            for kind in commands().values()
+            for kind in sorted(commands().values(), key=lambda kind: kind.prominence)
             if kind.subject_kind() == subject[0]
-            and (seat.is_referee or kind.role is Role.PLAYER)
+            and kind.is_offered(self._view, seat)
             and self._can_be_filled(kind, subject)
         ]
 

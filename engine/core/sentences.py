@@ -38,8 +38,9 @@ def with_names(sentence: str, name_of: Namer) -> str:
     return _LINK.sub(lambda found: f"\x02{found[1]}\x1f{name_of(found[1]) or ''}\x03", sentence)
 
 
-def mentions(sentence: str) -> set[Id]:
-    return {found[1] for found in _LINK.finditer(sentence)}
+def mentions(sentence: str) -> list[Id]:
+    """The things that it names, in order, each once."""
+    return list(dict.fromkeys(found[1] for found in _LINK.finditer(sentence)))
 
 
 def count(number: int, one: str, many: str = "") -> str:

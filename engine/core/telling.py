@@ -1,11 +1,12 @@
 """A play as the sentences that one audience may read."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.core.entries import Entry, Play
 from engine.core.events import Event, Weight
 from engine.core.revisions import Correction
-from engine.core.sentences import Namer, with_names
+from engine.core.sentences import Namer, plain, with_names
 from engine.core.table import QUESTIONS
 from engine.core.undo import UNDO
 from engine.core.view import view_play
@@ -19,6 +20,15 @@ class Told(NamedTuple):
     topic: str = ""
     """The event's type."""
     figure: int | None = None
+
+
+def gist(told: Sequence[Told], name_of: Namer) -> str:
+    """An entry in a line or two: what it came to, and the first of its news."""
+    leads = [each for each in told if each.weight == Weight.LEAD]
+    opening = leads[-1:] or [each for each in told if each.weight != Weight.DETAIL][:1] or told[:1]
+    news = [each for each in told if each.weight == Weight.NEWS and each not in opening]
+    more = f" And {len(news) - 2} more." if len(news) > 2 else ""
+    return " ".join(plain(each.text, name_of) for each in [*opening, *news[:2]]) + more
 
 
 def tell_event(event: Event, name_of: Namer) -> Told:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from engine.campaign.fuel import EMPTY, EMPTY_STOPS_BEAMS, is_dry
-from engine.core.commands import Command
+from engine.core.commands import Command, Prominence
 from engine.core.events import UnitEvent, Weight
 from engine.core.fields import pick
 from engine.core.questions import Die
@@ -62,6 +62,9 @@ class BeamsMissed(UnitEvent, tag="ft.beams-missed/1"):
 
     by: Id
 
+    def weight(self) -> Weight:
+        return Weight.LEAD
+
     def says(self) -> str:
         return f"The beams of {link(self.by)} do {link(self.unit)} no harm."
 
@@ -94,6 +97,7 @@ class FireBeams(Command, tag="ft.fire/1"):
     """Fire beams at one target. It takes the range and the arc from the table, then the dice."""
 
     title = "Fire beams"
+    prominence = Prominence.FIRST
     role = Role.PLAYER
     rolls = True
 

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from engine.campaign.battles import destroy, fighting
 from engine.core.commands import Command
-from engine.core.events import UnitEvent
+from engine.core.events import UnitEvent, Weight
 from engine.core.rules import rule
 from engine.core.sentences import count, link
 from engine.core.state import State
@@ -50,6 +50,9 @@ class DamageTaken(UnitEvent, tag="ft.damage-taken/1"):
     points: int
     piercing: Piercing = Piercing.ORDINARY
     penetrating: int = 0
+
+    def weight(self) -> Weight:
+        return Weight.LEAD
 
     def says(self) -> str:
         kind = "" if self.piercing is Piercing.ORDINARY else f" {self.piercing}"

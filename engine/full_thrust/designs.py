@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from engine.campaign.factions import check_may_raise_forces
+from engine.campaign.factions import SettingUp, check_may_raise_forces
 from engine.campaign.fuel import MOST_FUEL
 from engine.campaign.pickers import FactionId
 from engine.campaign.units import (
@@ -215,11 +215,10 @@ class FighterMod(StrEnum):
     AGILE = "agile"
 
 
-class FormSquadron(Command, tag="ft.squadron/1"):
+class FormSquadron(SettingUp, tag="ft.squadron/1"):
     """Form a fighter group. Its pilots get made-up names, which you can change."""
 
     title = "Form a fighter group"
-    role = Role.PLAYER
 
     faction: FactionId
     name: Annotated[ShortText, Meta(description="Leave empty to have one made up.")] = ""

@@ -8,6 +8,7 @@ from engine.campaign.adjustments import ADJUSTMENT, Adjustment, shift
 from engine.campaign.crew import match_headcount
 from engine.campaign.pickers import units_in_hand
 from engine.campaign.units import in_hand
+from engine.core.commands import Prominence
 from engine.core.events import UnitEvent
 from engine.core.fields import Given, pick
 from engine.core.refusals import Invalid
@@ -149,6 +150,7 @@ class AdjustSheet(Adjustment, tag="ft.adjust/1"):
     """Set a ship's damage outright, as when it joins already damaged. No checks are made."""
 
     title = "Adjust the sheet"
+    prominence = Prominence.RARE
 
     ship: Annotated[Id, pick("Ship", Kind.UNIT, ships)]
     marks: ShipMarks

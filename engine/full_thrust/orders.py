@@ -7,8 +7,8 @@ from msgspec import Meta
 from engine.campaign.battles import fighting, still_open
 from engine.campaign.fuel import burn, counts_fuel
 from engine.campaign.pickers import BattleId, on_table
-from engine.core.commands import Command
-from engine.core.events import PublicEvent, UnitEvent
+from engine.core.commands import Command, Prominence
+from engine.core.events import PublicEvent, UnitEvent, Weight
 from engine.core.fields import ShortText, carried
 from engine.core.refusals import Blocked, Invalid, Refusal
 from engine.core.rules import rule
@@ -77,6 +77,9 @@ class Ordered(UnitEvent, tag="ft.ordered/1"):
 class HeldCourse(PublicEvent, tag="ft.held-course/1"):
     units: tuple[Id, ...]
 
+    def weight(self) -> Weight:
+        return Weight.DETAIL
+
     def says(self) -> str:
         verb = "holds" if len(self.units) == 1 else "hold"
         return f"With no order, {series(map(link, self.units))} {verb} course and speed."
@@ -91,6 +94,7 @@ class WriteOrders(Command, tag="ft.orders/1"):
     """Record this turn's written movement orders. Each point of thrust burns one fuel."""
 
     title = "Orders"
+    prominence = Prominence.FIRST
     role = Role.PLAYER
 
     battle: BattleId
@@ -112,7 +116,10 @@ class WriteOrders(Command, tag="ft.orders/1"):
                     raise Invalid(f"{ship.name} is in another battle.")
                 _give(table, ship, order.text)
             except Refusal as refusal:
+                name = table.state.name_of(order.ship) or ""
                 refusal.field = order.ship
+                if name not in refusal.message:
+                    refusal.message = f"{name}: {refusal.message}"
                 raise
 
 

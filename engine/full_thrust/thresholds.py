@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from engine.campaign.battles import wreck_bay
 from engine.core.commands import Command
-from engine.core.events import UnitEvent
+from engine.core.events import UnitEvent, Weight
 from engine.core.fields import Given, carried, pick
 from engine.core.questions import Die, Modifier
 from engine.core.refusals import Blocked, Invalid
@@ -68,6 +68,9 @@ class CheckMade(UnitEvent, tag="ft.check-made/1"):
     def evolve(self, state: State) -> None:
         owed = sheet_at(state, self.unit).checks
         mark(state, self.unit, checks=tuple(check for check in owed if check.row != self.row))
+
+    def weight(self) -> Weight:
+        return Weight.LEAD
 
     def says(self) -> str:
         result = count(self.failures, "system fails", "systems fail") if self.failures else ""

@@ -181,6 +181,11 @@ class Unit(Value):
     taken_from: Id | None = None
 
     @property
+    def type(self) -> str:
+        """Its class, without repeating its own name."""
+        return self.class_name.removeprefix(f"{self.name} ")
+
+    @property
     def in_service(self) -> bool:
         return self.status in (UnitStatus.ACTIVE, UnitStatus.STRANDED)
 

@@ -7,9 +7,18 @@ const isTyping = (battle) =>
     input.type === "checkbox" ? input.checked : input.value !== "",
   );
 
+// A check that is owed comes before more damage.
 function focusFirstField(unit) {
-  unit.querySelector("[inputmode]")?.focus({ preventScroll: true });
+  const field = unit.querySelector(".check [inputmode]") ?? unit.querySelector("[inputmode]");
+  field?.focus({ preventScroll: true });
+  field?.closest(".quick").scrollIntoView({ block: "nearest" });
 }
+
+const fieldsOf = (battle) =>
+  [...battle.querySelectorAll(".order-of-battle [inputmode]")].map((input) => [
+    `${input.closest("details").id} ${input.name}`,
+    input,
+  ]);
 
 // Tapping a ship puts the cursor in its damage field, within the tap, or a phone shows no keypad.
 // The ship stays under the finger when the one above it folds away.
@@ -21,21 +30,22 @@ document.addEventListener("click", (event) => {
   unit.open = true;
   scrollBy(0, unit.getBoundingClientRect().top - before);
   focusFirstField(unit);
-  unit.querySelector("form")?.scrollIntoView({ block: "nearest" });
 });
 
 document.addEventListener("htmx:beforeSwap", (event) => {
   const { target, requestConfig, xhr } = event.detail;
   if (target.id !== "battle" || xhr.status !== 200) return;
   const polled = requestConfig.elt.id === "poll";
-  if (polled && (isTyping(target) || target.querySelector("[aria-busy], .problem"))) {
+  if (polled && (isTyping(target) || target.querySelector("[aria-busy], .order-of-battle .problem"))) {
     event.detail.shouldSwap = false;
   } else if (!xhr.responseText.includes('id="battle"')) {
     event.detail.shouldSwap = false;
     location.reload();
   } else {
     const unit = target.querySelector(".order-of-battle > [open]");
-    openUnit = { id: unit?.id, focused: polled && unit?.contains(document.activeElement), scrollY };
+    const unsent = fieldsOf(target).filter(([, input]) => input.form !== requestConfig.elt);
+    const typed = new Map(unsent.map(([key, input]) => [key, input.value]));
+    openUnit = { typed, id: unit?.id, focused: polled && unit?.contains(document.activeElement), scrollY };
     document.querySelectorAll("main > .notice").forEach((notice) => (notice.hidden = !polled || notice.hidden));
   }
 });
@@ -44,6 +54,7 @@ document.addEventListener("htmx:afterSwap", () => {
   if (!openUnit) return;
   const unit = openUnit.id && document.getElementById(openUnit.id);
   if (unit) unit.open = true;
+  for (const [key, input] of fieldsOf(document)) input.value = openUnit.typed.get(key) ?? "";
   scrollTo(0, openUnit.scrollY);
   if (unit && (openUnit.focused || unit.querySelector(".check"))) focusFirstField(unit);
   openUnit = null;

@@ -54,10 +54,19 @@ function showProblems(form, html) {
   const slot = form.querySelector(".problems");
   slot.innerHTML = html;
   form.querySelectorAll("[aria-invalid]").forEach((field) => field.removeAttribute("aria-invalid"));
-  for (const { dataset } of slot.querySelectorAll("[data-field]")) {
-    form.elements[dataset.field]?.setAttribute?.("aria-invalid", "true");
+  form.querySelectorAll(".field-problem").forEach((note) => note.remove());
+  let focus = slot;
+  for (const problem of [...slot.querySelectorAll("[data-field]")].reverse()) {
+    const field = form.elements[problem.dataset.field];
+    if (!(field instanceof HTMLElement) || field.type === "hidden") continue;
+    field.setAttribute("aria-invalid", "true");
+    // On a long form the message is repeated beside its field, and the page goes there.
+    if (slot.getBoundingClientRect().top - field.getBoundingClientRect().top > innerHeight / 2) {
+      field.after(element("span", { className: "field-problem" }, problem.textContent));
+      if (!slot.querySelector("input")) focus = field;
+    }
   }
-  slot.scrollIntoView({ block: "nearest" });
+  focus.scrollIntoView({ block: focus === slot ? "nearest" : "center" });
 }
 
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
@@ -72,6 +81,7 @@ document.addEventListener("htmx:afterRequest", ({ detail: { elt: form, xhr, requ
   if (xhr.status > 0 && xhr.status < 500) {
     if (key in readUnsaved()) setUnsaved(key, undefined);
     if (xhr.status >= 400) showProblems(form, xhr.responseText);
+    else if (form.querySelector(".preview") && xhr.responseText) showProblems(form, "");
     return;
   }
   const why = xhr.status ? "The server failed." : "There was no connection.";
@@ -94,7 +104,11 @@ document.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("click", ({ target }) => {
-  if (target.matches(".copy")) target.select();
+  if (target.dataset.copy) {
+    document.getElementById(target.dataset.copy).select();
+    // The clipboard API needs HTTPS, which a laptop in a club hall does not have.
+    if (document.execCommand("copy")) target.textContent = "Copied";
+  }
   if (target.matches(".all")) {
     const boxes = [...target.parentElement.querySelectorAll("[type=checkbox]")];
     const tick = !boxes.every((box) => box.checked);
@@ -111,3 +125,5 @@ for (const list of document.querySelectorAll(".command .choices div:has(> div > 
 }
 
 showUnsaved();
+const tab = document.querySelector(".tabs [aria-current]");
+if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 3;

@@ -1,0 +1,83 @@
+"""Copying a Full Thrust ship's paper sheet into a form."""
+
+from typing import Any
+
+from django import forms
+
+from campaign.forms.base import CommandForm
+from campaign.forms.fields import Number, choice_field
+from engine.core.questions import Option
+from engine.full_thrust.markup import ShipMarks
+from engine.full_thrust.sheets import ShipSheet
+
+
+class MarkFields:
+    """The fields that copy one paper sheet, prefilled with the ship as it stands."""
+
+    def __init__(self, form: CommandForm, sheet: ShipSheet, prefix: str = "") -> None:
+        self.form, self.sheet, self.prefix = form, sheet, prefix
+        totals = [
+            ("hull_lost", "Hull crossed off", sheet.hull_lost, sheet.plan.hull),
+            ("armour_lost", "Armour crossed off", sheet.armour - sheet.armour_left, sheet.armour),
+            *(
+                (
+                    f"shots_{each.number}",
+                    f"Shots left in {each.title}",
+                    sheet.shots_left(each),
+                    most,
+                )
+                for each in sheet.plan.systems
+                if (most := each.shots)
+            ),
+        ]
+        self._totals = [name for name, _, _, most in totals if most]
+        for name, label, now, most in totals:
+            if most:
+                self._add(name, Number(label=f"{label}, of {most}", initial=now, required=False))
+        stages = [
+            (f"{each.number}:{stage}", each, stage)
+            for each in sheet.plan.systems
+            for stage in range(1, each.stages + 1)
+        ]
+        options = [
+            Option(value, each.title + (f", hit {stage}" if each.stages > 1 else ""))
+            for value, each, stage in stages
+        ]
+        out = [value for value, each, stage in stages if stage <= sheet.failed(each)]
+        self._add("failures", choice_field(options, many=True, label="Systems out", required=False))
+        form.fields[prefix + "failures"].initial = out
+
+    @property
+    def totals(self) -> list[forms.BoundField]:
+        return [self.form[self.prefix + name] for name in self._totals]
+
+    @property
+    def failures(self) -> forms.BoundField:
+        return self.form[self.prefix + "failures"]
+
+    def marks(self) -> dict[str, Any]:
+        """Only what was changed, so that a stale page cannot undo someone else's entry."""
+        changed = {
+            name: self.form.cleaned_data[self.prefix + name]
+            for name in (*self._totals, "failures")
+            if self.prefix + name in self.form.changed_data
+        }
+        marks: dict[str, Any] = {
+            name: changed[name] for name in ("hull_lost", "armour_lost") if name in changed
+        }
+        shots = {
+            int(name.removeprefix("shots_")): left or 0
+            for name, left in changed.items()
+            if name.startswith("shots_")
+        }
+        if shots:
+            marks["shots_left"] = shots
+        if "failures" in changed:
+            hit = [value.partition(":")[0] for value in changed["failures"]]
+            numbers = (system.number for system in self.sheet.plan.systems)
+            marks["failures"] = {number: hit.count(str(number)) for number in numbers}
+        return marks | {"type": ShipMarks.__struct_config__.tag} if marks else {}
+
+    def _add(self, name: str, field: forms.Field) -> None:
+        field.show_hidden_initial = True
+        self.form.fields[self.prefix + name] = field

@@ -1,0 +1,70 @@
+"""Searching the history, and narrowing it to a thing, a kind of entry or some dates."""
+
+from django import forms
+from django.db.models import Q, QuerySet
+from django.http import QueryDict
+
+from campaign.models import Line, Mention
+from campaign.reading import Reader
+from engine.core.rules import RULES
+from engine.model.ids import Id
+
+MOST_NAMESAKES = 200
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(label="Search", required=False, max_length=100, widget=forms.SearchInput)
+    unit = forms.ChoiceField(label="Ship or squadron", required=False)
+    person = forms.ChoiceField(required=False)
+    battle = forms.ChoiceField(required=False)
+    kind = forms.ChoiceField(required=False)
+    since = forms.DateField(label="From", required=False, widget=forms.DateInput({"type": "date"}))
+    until = forms.DateField(label="To", required=False, widget=forms.DateInput({"type": "date"}))
+
+    def __init__(self, reader: Reader, query: QueryDict) -> None:
+        super().__init__(query, label_suffix="")
+        self.reader, state = reader, reader.state
+        named = {
+            "unit": {id: each.name for id, each in state.units.items()},
+            "person": {id: each.name for id, each in state.people.items()},
+            "battle": {id: each.name for id, each in state.battles.items()},
+            "kind": {id: rule.title for id, rule in RULES.items()},
+        }
+        self._names = named["unit"] | named["person"]
+        for name, labels in named.items():
+            field = self.fields[name]
+            assert isinstance(field, forms.ChoiceField)
+            field.choices = [("", "Any"), *sorted(labels.items(), key=lambda pair: pair[1])]
+
+    @property
+    def about(self) -> Id:
+        """The one thing whose part in each entry is wanted, if there is one."""
+        got = self.cleaned_data if self.is_valid() else {}
+        return got.get("person") or got.get("unit") or ""
+
+    def filters(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name != "q"]
+
+    def narrow(self, lines: QuerySet[Line]) -> QuerySet[Line]:
+        if not self.is_valid():
+            return lines.none()
+        got, starts = self.cleaned_data, self.reader.state.campaign.starts
+        for id in filter(None, (got["unit"], got["person"])):
+            lines = self.reader.mentioning(lines, id)
+        if got["battle"]:
+            lines = lines.filter(battle=got["battle"])
+        if got["kind"]:
+            lines = lines.filter(words__contains=f"[{got['kind']}]")
+        if got["since"]:
+            lines = lines.filter(day__gte=(got["since"] - starts).days)
+        if got["until"]:
+            lines = lines.filter(day__lte=(got["until"] - starts).days)
+        for word in got["q"].casefold().split():
+            lines = lines.filter(Q(words__contains=word) | Q(pk__in=self._naming(word)))
+        return lines
+
+    def _naming(self, word: str) -> QuerySet[Mention, int]:
+        """A line holds the names of its day, so a thing renamed since is found by its id."""
+        ids = [id for id, name in self._names.items() if word in name.casefold()][:MOST_NAMESAKES]
+        found = Mention.objects.filter(campaign=self.reader.campaign, subject__in=ids)
+        return found.values_list("line", flat=True)

@@ -1,0 +1,134 @@
+"""What a command would do. Dice are never rolled for it: it shows both ends of their range."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from campaign.reading import Reader
+from engine.core.clerk import Request
+from engine.core.dice import loaded
+from engine.core.entries import Play
+from engine.core.questions import Reply
+from engine.core.refusals import Blocked
+from engine.core.revisions import Plan, Remedy
+from engine.core.sentences import Namer
+from engine.core.table import Rolled, decide
+from engine.core.telling import Told, gist, tell_event
+from engine.model.battles import FiledReport
+
+
+class KnockOn(Struct):
+    play: str
+    title: str
+    day: int
+    dropped: bool
+    no_longer: list[Told]
+    instead: list[Told]
+
+
+class Clash(Struct):
+    play: str
+    title: str
+    gist: str
+    problem: str
+    remedies: tuple[Remedy, ...]
+    chosen: Remedy | None
+    dice: int
+
+
+class Preview(Struct):
+    certain: list[Told]
+    lowest: list[Told]
+    """What happens besides, if every die still to roll comes up lowest."""
+    highest: list[Told]
+    rolls: list[str]
+    knock_ons: list[KnockOn] = []
+    conflicts: list[Clash] = []
+    fingerprint: str | None = None
+
+
+def preview(reader: Reader, request: Request) -> Preview:
+    (low, after), (high, _) = (reader.foresee(request, high=high) for high in (False, True))
+    return _compare(low, high, lambda id: after.name_of(id) or reader.state.name_of(id))
+
+
+def preview_report(reader: Reader, filed: FiledReport) -> Preview:
+    """What a player's report would do on its own day, for anyone who can see it."""
+    then = reader.on_day(filed.day)
+    if then.campaign.closed_books:
+        raise Blocked("The books have been closed since this was filed. A referee has to enter it.")
+    seat = next(iter(then.seats.values()))
+    low, high = (
+        decide(then, Play("0", seat.id, filed.report), Reply(roll=True), seat, loaded(high=high))
+        for high in (False, True)
+    )
+    return _compare(low, high, lambda id: then.name_of(id) or filed.name)
+
+
+def _compare(low: Play | Plan, high: Play | Plan, names: Namer) -> Preview:
+    plays = [_own_play(low), _own_play(high)]
+    lowest, highest = (_outcomes(play, names) for play in plays)
+    undecided = (each for play in plays if play for each in _undecided(play))
+    found = Preview(
+        certain=_less(lowest, _less(lowest, highest)),
+        lowest=_less(lowest, highest),
+        highest=_less(highest, lowest),
+        rolls=list(dict.fromkeys(undecided)),
+    )
+    if isinstance(low, Plan) and isinstance(high, Plan):
+        found.knock_ons = [_knock_on(old, new, names) for old, new in low.knock_ons]
+        found.conflicts = _clashes(low, high, names)
+        found.fingerprint = low.fingerprint
+    return found
+
+
+def _own_play(outcome: Play | Plan) -> Play | None:
+    if isinstance(outcome, Play):
+        return outcome
+    return next((new for _, new in reversed(outcome.edited) if new), None)
+
+
+def _outcomes(play: Play | None, names: Namer) -> list[Told]:
+    events = play.events if play else ()
+    return [tell_event(event, names) for event in events if not isinstance(event, Rolled)]
+
+
+def _undecided(play: Play) -> list[str]:
+    loaded = {
+        key for each in play.answers if each.draw and not each.draw.secret for key in each.values
+    }
+    rolls = (event for event in play.events if isinstance(event, Rolled))
+    return [each.purpose.lower() for each in rolls if each.dice[0].key in loaded]
+
+
+def _less(these: list[Told], those: list[Told]) -> list[Told]:
+    to_skip, kept = Counter(those), []
+    for each in these:
+        if to_skip[each]:
+            to_skip[each] -= 1
+        else:
+            kept.append(each)
+    return kept
+
+
+def _knock_on(old: Play, new: Play | None, names: Namer) -> KnockOn:
+    was, will_be = _outcomes(old, names), _outcomes(new, names)
+    return KnockOn(
+        old.id, old.command.title, old.day, not new, _less(was, will_be), _less(will_be, was)
+    )
+
+
+def _clashes(low: Plan, high: Plan, names: Namer) -> list[Clash]:
+    conflicts = {each.play.id: each for each in [*high.conflicts, *low.conflicts]}
+    return [
+        Clash(
+            play=id,
+            title=each.play.command.title,
+            gist=gist(_outcomes(each.play, names), names),
+            problem=each.problem,
+            remedies=each.remedies,
+            chosen=each.ruling.remedy if each.ruling else next(iter(each.remedies), None),
+            dice=len(each.question.dice) if each.question else 0,
+        )
+        for id, each in conflicts.items()
+    ]

@@ -1,0 +1,151 @@
+"""The campaign as a story: its chronicle, each battle's account, and each turn's digests."""
+
+from dataclasses import dataclass
+
+from django.http import Http404, HttpRequest, HttpResponse
+
+from campaign import digests as digesting
+from campaign.models import Line
+from campaign.reading import Moment, Reader
+from campaign.views.access import campaign_page, page
+from campaign.views.paging import stretch
+from engine.campaign.filing import WrittenUp
+from engine.core.entries import Play
+from engine.core.events import Weight
+from engine.core.sentences import mentions
+from engine.core.telling import Told
+from engine.model.battles import Battle
+from engine.model.ids import Kind
+
+MEASURES = {
+    "points": "Fleet strength, in points",
+    "ships": "Ships",
+    "casualties": "Dead",
+    "fuel": "Fuel in tanks",
+}
+LOSSES = {"unit.destroyed", "unit.disposed", "unit.stranded", "craft.left", "crew.hit", "crew.left"}
+TURNING_POINTS = {"battle.withdrew", "ft.check-owed"}
+
+
+@dataclass
+class Chapter:
+    """A battle, or the news of one day between battles."""
+
+    day: int
+    battle: Battle | None
+    news: list[Told]
+
+
+@campaign_page
+def chronicle(request: HttpRequest, reader: Reader) -> HttpResponse:
+    state = reader.state
+    chapters: dict[object, Chapter] = {}
+    page_of_news = stretch(
+        request, reader.standing_lines().filter(newsworthy=True), from_start=True, size=200
+    )
+    for line in page_of_news.lines:
+        battle = state.battles.get(line.battle)
+        chapter = chapters.setdefault(
+            battle.id if battle else line.day, Chapter(line.day, battle, [])
+        )
+        chapter.news += [each for each in line.told if each.weight == Weight.NEWS]
+    tallies = reader.tallies()
+    measures = MEASURES | {id: resource.name for id, resource in state.resources.items()}
+    charts = [
+        (title, [(day, figures.get(key, {})) for day, figures in tallies])
+        for key, title in measures.items()
+        if len(tallies) > 1 and any(any(figures.get(key, {}).values()) for _, figures in tallies)
+    ]
+    scorers = sorted(
+        (each for each in state.people.values() if each.kills), key=lambda each: -each.kills
+    )
+    closed = [battle for battle in state.battles.values() if battle.closed]
+    standings = [
+        (
+            faction,
+            sum(faction.id in battle.sides for battle in closed),
+            sum(battle.holder == faction.id for battle in closed),
+            sum(battle.scores.get(faction.id, 0) for battle in closed),
+        )
+        for faction in state.factions.values()
+    ]
+    return page(
+        request,
+        reader,
+        "story.html",
+        chapters=list(chapters.values()),
+        stretch=page_of_news,
+        charts=charts,
+        aces=scorers[:10],
+        standings=sorted(standings, key=lambda row: (-row[3], -row[2])),
+    )
+
+
+def account(request: HttpRequest, reader: Reader, battle: Battle) -> HttpResponse:
+    """A battle put together from its events."""
+    turning_points: dict[int, list[Told]] = {}
+    losses, fates = [], []
+    for line in reader.standing_lines().filter(battle=battle.id):
+        ends_it = any(each.topic == "battle.closed" for each in line.told)
+        for each in line.told:
+            if each.topic in LOSSES:
+                losses.append(each)
+            if _tells_a_fate(each):
+                fates.append(each)
+            elif not ends_it and (each.weight == Weight.NEWS or each.topic in TURNING_POINTS):
+                turning_points.setdefault(line.turn or 1, []).append(each)
+    return page(
+        request,
+        reader,
+        "battle/record.html",
+        battle=battle,
+        sides=[
+            (faction, list(map(reader.state.unit, units)), battle.scores.get(faction))
+            for faction, units in battle.sides.items()
+        ],
+        turning_points=turning_points.items(),
+        losses=losses,
+        fates=fates,
+        write_ups=_write_ups(reader, battle),
+        stretch=stretch(request, reader.lines().filter(battle=battle.id), from_start=True),
+    )
+
+
+def _tells_a_fate(told: Told) -> bool:
+    about_someone = any(id.startswith(Kind.PERSON) for id in mentions(told.text))
+    return about_someone and (told.weight == Weight.NEWS or told.topic == "person.harmed")
+
+
+def _write_ups(reader: Reader, battle: Battle) -> list[WrittenUp]:
+    lines = reader.mentioning(reader.standing_lines(), battle.id).filter(
+        words__contains="[campaign.story]"
+    )
+    latest: dict[str, Line] = {line.seat: line for line in lines}
+    plays = (reader.play_of(line) for line in latest.values())
+    return [event for play in plays for event in play.events if isinstance(event, WrittenUp)]
+
+
+@campaign_page
+def digests(request: HttpRequest, reader: Reader, seq: int) -> HttpResponse:
+    then, play = advance_at(reader, seq)
+    return page(
+        request,
+        reader,
+        "digests.html",
+        digests=digesting.digests(then, play),
+        day=play.day,
+        seq=seq,
+    )
+
+
+def advance_at(reader: Reader, seq: int) -> tuple[Reader, Play]:
+    """An entry that moved the calendar, and the campaign as it was known just after it."""
+    seen = reader.entry(seq)
+    play = seen.entry.play if seen else None
+    if (
+        not play
+        or play.question
+        or not any(each.rule == "campaign.calendar" for each in play.events)
+    ):
+        raise Http404
+    return reader.at(Moment(seq, as_known=True)), play
