@@ -141,6 +141,11 @@ def menu(context: Context, id: Id, leave_out: str = "", only: str = "") -> dict[
 
 
 @register.filter
+def as_sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + "." * text[-1:].isalnum()
+
+
+@register.filter
 def seq_of(address: str) -> int:
     """The entry that wrote the play at an address."""
     return int(address.partition(".")[0])

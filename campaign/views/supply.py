@@ -7,13 +7,16 @@ from campaign.views.access import campaign_page, page
 from campaign.views.paging import stretch
 from engine.campaign import economy, replacements, yards
 from engine.core.sentences import mentions
-from engine.model.supply import Resource
+from engine.model.supply import Goods, Resource
 
 
 @campaign_page
 def supply(request: HttpRequest, reader: Reader) -> HttpResponse:
     state = reader.state
     queue, short = yards.queue(state), replacements.short_handed(state, {})
+    short = [
+        unit for unit in short if any(replacements.shortfall(state, unit, goods) for goods in Goods)
+    ]
     resources = list(economy.resources(state, {}))
     factions = [
         {

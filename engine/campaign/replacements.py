@@ -368,7 +368,7 @@ def deliveries(state: State, given: Given) -> Iterable[Delivery]:
 class CancelOrder(Command, tag="delivery.cancel/1"):
     """Cancel an order, and get its price back."""
 
-    title = "Cancel the order"
+    title = "Call off"
     role = Role.PLAYER
 
     delivery: Annotated[Id, pick("Order", Kind.DELIVERY, deliveries)]
