@@ -97,7 +97,7 @@ def found_campaign(user: User, command: Found, slug: str | None = None, key: str
     stamp = digest(f"{key} {slug} {command}") if key else ""
     if stamp and (earlier := user.memberships.filter(founding_key=stamp).first()):
         return earlier.campaign
-    campaign = writer.found(slug or _free_slug(command.name), command)
+    campaign = writer.found(slug or free_slug(command.name), command)
     Membership.objects.create(campaign=campaign, user=user, seat=FOUNDER, founding_key=stamp)
     return campaign
 
@@ -122,7 +122,7 @@ def _make_host(user: User) -> None:
         Membership.objects.create(campaign=campaign, user=user, seat=FOUNDER)
 
 
-def _free_slug(name: str) -> str:
+def free_slug(name: str) -> str:
     stem = slug = slugify(name)[:50].strip("-_") or "campaign"
     while Campaign.objects.filter(slug=slug).exists():
         slug = f"{stem}-{secrets.token_hex(2)}"

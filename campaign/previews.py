@@ -1,9 +1,11 @@
 """What a command would do. Dice are never rolled for it: it shows both ends of their range."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from msgspec import Struct
 
+from campaign.comparing import Difference, differences
 from campaign.reading import Reader
 from engine.core.clerk import Request
 from engine.core.dice import loaded
@@ -42,14 +44,24 @@ class Preview(Struct):
     """What happens besides, if every die still to roll comes up lowest."""
     highest: list[Told]
     rolls: list[str]
+    no_longer: list[Told] = []
+    """What a revision takes out of the entries that it names."""
+    today: list[Difference] = []
     knock_ons: list[KnockOn] = []
     conflicts: list[Clash] = []
     fingerprint: str | None = None
 
 
-def preview(reader: Reader, request: Request) -> Preview:
-    (low, after), (high, _) = (reader.foresee(request, high=high) for high in (False, True))
-    return _compare(low, high, lambda id: after.name_of(id) or reader.state.name_of(id))
+def preview(
+    reader: Reader, request: Request, progress: Callable[[int], None] | None = None
+) -> Preview:
+    """`progress` hears each entry's number twice over: once for each end of the dice."""
+    low, after = reader.foresee(request, high=False, progress=progress)
+    high, _ = reader.foresee(request, high=True, progress=progress)
+    found = _compare(low, high, lambda id: after.name_of(id) or reader.state.name_of(id))
+    if isinstance(low, Plan):
+        found.today = differences(reader.state, after)
+    return found
 
 
 def preview_report(reader: Reader, filed: FiledReport) -> Preview:
@@ -76,7 +88,10 @@ def _compare(low: Play | Plan, high: Play | Plan, names: Namer) -> Preview:
         rolls=list(dict.fromkeys(undecided)),
     )
     if isinstance(low, Plan) and isinstance(high, Plan):
-        found.knock_ons = [_knock_on(old, new, names) for old, new in low.knock_ons]
+        found.no_longer = _less(
+            [each for old, _ in low.edited for each in _outcomes(old, names)], lowest
+        )
+        found.knock_ons = [knock_on(old, new, names) for old, new in low.knock_ons]
         found.conflicts = _clashes(low, high, names)
         found.fingerprint = low.fingerprint
     return found
@@ -111,7 +126,7 @@ def _less(these: list[Told], those: list[Told]) -> list[Told]:
     return kept
 
 
-def _knock_on(old: Play, new: Play | None, names: Namer) -> KnockOn:
+def knock_on(old: Play, new: Play | None, names: Namer) -> KnockOn:
     was, will_be = _outcomes(old, names), _outcomes(new, names)
     return KnockOn(
         old.id, old.command.title, old.day, not new, _less(was, will_be), _less(will_be, was)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Subquery
 
 from campaign.log.shelf import DatabaseShelf
 from campaign.models import Campaign, Checkpoint, Line, Membership, Tally
@@ -17,14 +18,17 @@ from campaign.projections import facts, tallies
 from campaign.projections.projector import lagging, project
 from engine.campaign.published import publish
 from engine.campaign.whereabouts import MAP_ON
+from engine.core.audit import Finding, audit
 from engine.core.clerk import Clerk, Request
 from engine.core.codec import decode, digest
-from engine.core.entries import Entry, Play
-from engine.core.history import History
+from engine.core.commands import Sealed
+from engine.core.entries import Entry, Place, Play, address_of
+from engine.core.history import History, Slot
 from engine.core.menu import Menu
-from engine.core.refusals import Invalid
+from engine.core.refusals import Forbidden, Invalid
 from engine.core.revisions import Plan
 from engine.core.state import TABLES, State
+from engine.core.undo import Redo, Undo
 from engine.core.view import view, view_entry, view_play
 from engine.model.ids import Id, birth_order
 from engine.model.seats import ALL_SEEING, PUBLIC, Role, Seat, Sight
@@ -119,7 +123,7 @@ class Reader:
     @cached_property
     def state(self) -> State:
         if self.moment:
-            past = History(DatabaseShelf(self.campaign), self.known).state(self.last)
+            past = self._history.state(self.last)
             return _in_order(view(past, self.sight))
         return _in_order(facts.load(self.campaign, self.sight))
 
@@ -152,7 +156,13 @@ class Reader:
     def play_of(self, line: Line) -> Play:
         seen = self.entry(line.written)
         assert seen
-        return next(play for play in reversed(list(seen.entry.plays())) if play.id == line.play)
+        changes = seen.entry.revision.changes if seen.entry.revision else ()
+        play = next(
+            (each.play for each in changes if address_of(each.place) == line.address),
+            seen.entry.play,
+        )
+        assert play
+        return play
 
     def tallies(self) -> list[tuple[int, tallies.Figures]]:
         """Each faction's figures, day by day, up to this moment."""
@@ -171,18 +181,57 @@ class Reader:
 
     def on_day(self, day: int) -> State:
         """The campaign at the end of a day, as corrected."""
-        history = History(DatabaseShelf(self.campaign), self.known)
-        moved_on = history.first_after(day)
+        history = self._history
+        moved_on = history.first_after(day) if day < self.state.campaign.day else None
         return (
             _in_order(view(history.state_before(moved_on), self.sight)) if moved_on else self.state
         )
 
-    def foresee(self, request: Request, *, high: bool) -> tuple[Play | Plan, State]:
+    def slot(self, address: str) -> Slot:
+        """What stands at an address today. For a command of several steps, it is the last."""
+        if not re.fullmatch(r"[1-9][0-9]{0,8}(\.[1-9][0-9]{0,3})?", address):
+            raise Invalid(f"“{address}” is not the number of an entry.")
+        place, play = self._history.slot(address)
+        if play:
+            place, play = self._history.group(play.id)[-1]
+        return Slot(place, play and view_play(play, self.sight))
+
+    def before(self, place: Place) -> Reader:
+        """The campaign just before a play, for filling in a form that revises it."""
+        then = self.at(Moment(max(place[0] - 1, 1)))
+        then.state = _in_order(view(self._history.state_before(place), self.sight))
+        return then
+
+    def audit(self, first: int, last: int, wanted: Callable[[Play], bool]) -> Iterator[Finding]:
+        if self.sight != ALL_SEEING and self.lines().filter(command=Sealed.type_name()).exists():
+            raise Forbidden(
+                "An audit would show what is sealed from you, so it takes a referee's sight."
+            )
+        return audit(self._history, first, last, wanted)
+
+    @cached_property
+    def untold_corrections(self) -> list[Line]:
+        """Those made by someone else since this seat was last told of one."""
+        if not self.seat or self.moment:
+            return []
+        told = Membership.objects.filter(campaign=self.campaign, seat=self.seat.id).values(
+            "told_up_to"
+        )
+        made = self.lines().filter(play="", written__gt=Subquery(told)).exclude(seat=self.seat.id)
+        return list(made.exclude(command__in=[Undo.type_name(), Redo.type_name()]).reverse()[:5])
+
+    @property
+    def _history(self) -> History:
+        return History(DatabaseShelf(self.campaign), self.known)
+
+    def foresee(
+        self, request: Request, *, high: bool, progress: Callable[[int], None] | None = None
+    ) -> tuple[Play | Plan, State]:
         """What a request would do with the lowest or the highest dice, and the state after it."""
         shelf = DatabaseShelf(self.campaign)
         seq, hash = shelf.head()
         clerk = Clerk(History(shelf, seq), shelf.state_after(seq, hash), {}, bytes, "")
-        outcome = clerk.foresee(request, high=high)
+        outcome = clerk.foresee(request, high=high, progress=progress)
         if isinstance(outcome, Plan):
             return outcome, outcome.state  # The clerk plans only for someone who may see it all.
         after = clerk.state.fork()

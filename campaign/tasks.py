@@ -5,6 +5,7 @@ import logging
 from celery import Task
 from django.conf import settings
 
+from campaign import preview_jobs
 from campaign.celery import app
 from campaign.models import Campaign
 from campaign.projections import projector
@@ -19,14 +20,23 @@ def project(campaign_id: int) -> None:
 
 
 @app.task
+def make_preview(job_id: int) -> None:
+    preview_jobs.run(job_id)
+
+
+@app.task
 def catch_up() -> None:
     """Makes up for lost messages. Each campaign gets its own task, so none can stall another."""
     for campaign in projector.lagging(Campaign.objects.all()):
         project.delay(campaign.pk)
 
 
+def has_worker() -> bool:
+    return bool(settings.REDIS_URL or embedded_worker_running)
+
+
 def wake(campaign_id: int) -> None:
-    if settings.REDIS_URL or embedded_worker_running:
+    if has_worker():
         send(project, campaign_id)
 
 

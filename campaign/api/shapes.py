@@ -117,4 +117,5 @@ class PublishedState(Struct):
     forces: list[dict[str, Any]]
     resources: list[dict[str, Any]]
     deliveries: list[dict[str, Any]]
+    notes: list[dict[str, Any]]
     questions: list[dict[str, Any]]

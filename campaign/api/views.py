@@ -14,13 +14,16 @@ from campaign import accounts, reading
 from campaign import digests as digesting
 from campaign.api import shapes
 from campaign.api.schema import request_shape, shape
+from campaign.auditing import run_audit
+from campaign.forking import fork_campaign
 from campaign.importers.ship_builder import designs_in
 from campaign.log import writer
 from campaign.models import ApiToken, Checkpoint
 from campaign.previews import preview
 from campaign.reading import Moment, Reader, SeenEntry
-from campaign.views.downloads import backup_response
+from campaign.views.downloads import backup_response, copy_response
 from campaign.views.story import advance_at
+from engine.campaign.forking import Fork
 from engine.campaign.founding import Found
 from engine.campaign.published import publish_rules
 from engine.core import clerk
@@ -222,6 +225,40 @@ def invitation(request: Request, slug: str, seat: str) -> Response:
 @api_view(["GET"])
 def export(request: Request, slug: str) -> HttpResponseBase:
     return backup_response(_seated(request, slug)[0])
+
+
+@extend_schema(
+    summary="The log as you may see it, to check its chain",
+    responses={(200, "application/jsonl"): bytes},
+)
+@api_view(["GET"])
+def own_copy(request: Request, slug: str) -> HttpResponseBase:
+    return copy_response(Reader.for_user(slug, request.user))
+
+
+@extend_schema(
+    summary="Run today's rules over the log",
+    parameters=[OpenApiParameter("battle"), OpenApiParameter("turn", int)],
+    responses={200: {"type": "object"}},
+)
+@api_view(["GET"])
+def audit(request: Request, slug: str) -> Response:
+    reader = Reader.for_user(slug, request.user)
+    turn = _number(request, "turn", default=0, least=0, most=10**6)
+    return Response(_in_plain_text(reader, run_audit(reader, request.GET.get("battle", ""), turn)))
+
+
+@extend_schema(
+    summary="Fork into a sandbox",
+    request={JSON: request_shape(Fork)},
+    responses={201: shape(shapes.CampaignSummary)},
+)
+@api_view(["POST"])
+def fork(request: Request, slug: str, seq: int) -> Response:
+    user = _signed_in(request)
+    reader = Reader.for_user(slug, user, Moment(seq, as_known=True))
+    sandbox = Reader.for_user(fork_campaign(reader, user, convert(Fork, _body(request))).slug, user)
+    return Response(_summary(sandbox.checkpoint, sandbox.seat), 201)
 
 
 @extend_schema(exclude=True)

@@ -6,11 +6,13 @@ from typing import Any
 
 from campaign.log import writer
 from campaign.log.shelf import DatabaseShelf
+from campaign.reading import Reader
 from engine.campaign.founding import Found
 from engine.core.clerk import FOUNDER, Request
 from engine.core.commands import read_command
 from engine.core.entries import Entry
 from engine.core.questions import Reply
+from engine.core.revisions import Plan
 from engine.core.state import State
 from engine.model.ids import Id
 from engine.model.units import Unit
@@ -40,6 +42,19 @@ class Director:
         reply = Reply(roll=True, answers=answers or {})
         request = Request(seat, read_command(command, fields), reply)
         return writer.submit(self.campaign, request, new_secret=self._new_secret)
+
+    def correct(self, command: str, /, **fields: Any) -> Entry:
+        """Commits a correction, with the likeliest remedy for each conflict that it raises."""
+        request = Request(FOUNDER, read_command(command, fields))
+        plan, _ = Reader(self.campaign, FOUNDER).foresee(request, high=False)
+        assert isinstance(plan, Plan)
+        rulings = [{"play": each.play.id, "remedy": each.remedies[0]} for each in plan.conflicts]
+        return self.do(command, rulings=rulings, **fields)
+
+    @property
+    def log(self) -> list[Entry]:
+        shelf = DatabaseShelf(self.campaign)
+        return list(shelf.entries(1, shelf.head()[0]))
 
     def id(self, name: str) -> Id:
         state = self.state

@@ -3,12 +3,15 @@
 import datetime
 from typing import Any
 
+import msgspec
+
 from campaign.demo import fleets, staff
 from campaign.demo.director import Director
 from campaign.demo.fighting import Engagement
 from campaign.models import Campaign
 from engine.campaign.founding import Found
 from engine.campaign.units import carried_by
+from engine.full_thrust.other_weapons import FireOther
 from engine.model.people import Person
 
 NAME = "The Ember Reach"
@@ -45,6 +48,7 @@ def play(slug: str) -> Campaign:
     _set_up(war)
     for act in (_opening_shots, _carriers_meet, _scavengers, _the_siege, _counterstroke):
         act(war)
+    _second_thoughts(war)
     war.stop_seeding()
     staff.advance(war)
     staff.sail(war, "The Collection", "Cinder", "Tithe", "Forfeit")
@@ -243,3 +247,21 @@ def _counterstroke(war: Director) -> None:
         terms="leave",
         result="fought to empty tanks",
     )
+
+
+def _second_thoughts(war: Director) -> None:
+    """A player disputes a total from an earlier battle, and turns out to be right."""
+    disputed = next(
+        play
+        for entry in war.log[::-1]
+        if (play := entry.play) and isinstance(play.command, FireOther) and play.command.points > 4
+        if play.battle != war.id("The Long Watch")
+    )
+    assert isinstance(disputed.command, FireOther)
+    victim = war.state.units[disputed.command.target].faction
+    points = disputed.command.points
+    text = f"My sheet says that this did {points - 1} damage, not {points}."
+    war.do("log.dispute", seat=war.player(victim), entry=disputed.id, text=text)
+    war.do("log.ruling", entry=disputed.id, text="Both paper sheets agree. I am amending it.")
+    amended = msgspec.to_builtins(disputed.command.but(points=points - 1))
+    war.correct("log.amend", entry=disputed.id, command=amended, reason="Miscopied from the table.")

@@ -9,13 +9,15 @@ from django.forms.utils import ErrorDict
 from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
-from campaign.forms.fields import field_for
+from campaign.forms.fields import Lines, field_for
 from campaign.reading import Reader
 from engine.core.commands import Command, clean, convert
 from engine.core.dice import read_dice
+from engine.core.entries import Play
 from engine.core.fields import fields_of
 from engine.core.questions import Reply
 from engine.core.refusals import Refusal
+from engine.core.revisions import Revising
 from engine.core.state import State
 from engine.model.seats import Seat
 
@@ -51,7 +53,9 @@ class CommandForm(forms.Form):
         self.fixed = {specs[0].name: given[specs[0].name]} if kind.subject_kind() else {}
         self.key = self.data.get("key") or secrets.token_urlsafe(12)
         self.generic = [
-            spec for spec in specs if spec.name not in self.fixed and spec.name not in self.by_hand
+            spec
+            for spec in specs
+            if spec.name not in (*self.fixed, *self.by_hand, *Revising.__struct_fields__)
         ]
         for spec in self.generic:
             self.fields[spec.name] = field_for(spec, state, given)
@@ -87,7 +91,9 @@ class CommandForm(forms.Form):
         return self.kind.rolls
 
     def command(self) -> Command:
-        return convert(self.kind, self.payload())
+        return convert(
+            self.kind, self.payload() | (self.rulings() if issubclass(self.kind, Revising) else {})
+        )
 
     def payload(self) -> dict[str, Any]:
         values = {spec.name: self.cleaned_data[spec.name] for spec in self.generic}
@@ -106,6 +112,28 @@ class CommandForm(forms.Form):
             if name.startswith(RULING_PREFIX)
         ]
         return {"rulings": rulings, "previewed": self.data.get("previewed")}
+
+    @classmethod
+    def given_for(cls, command: Command) -> dict[str, str]:
+        """What a link to this form would have had to say, for it to send this command."""
+        return {fields_of(type(command))[0].name: command.subject} if command.subject else {}
+
+    def typed_for(self, play: Play) -> dict[str, Any]:
+        """What would have had to be typed, for it to send this play's command."""
+        return {spec.name: getattr(play.command, spec.name) for spec in self.generic}
+
+    def as_shown(self, **typed: Any) -> QueryDict:
+        """What a browser would send if these were typed over what the form opens with."""
+        data = QueryDict(mutable=True)
+        for field in self:
+            values = {field.name: typed.get(field.name, field.value())}
+            if field.field.show_hidden_initial:
+                values[field.html_initial_name] = field.value()
+            for name, value in values.items():
+                items = value if isinstance(value, list | tuple) else [value]
+                texts = [str(item) for item in items if item is not None and item is not False]
+                data.setlist(name, ["\n".join(texts)] if isinstance(field.field, Lines) else texts)
+        return data
 
     def restore(self, draft: QueryDict) -> None:
         """Shows what was typed, while still knowing what each field started as."""

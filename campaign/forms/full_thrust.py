@@ -10,8 +10,10 @@ from campaign.forms.fields import Number, Pick, choice_field
 from campaign.forms.general import distance_field
 from campaign.forms.marks import MarkFields
 from engine.campaign.pickers import on_table
+from engine.core.entries import Play
 from engine.core.questions import Option
 from engine.core.refusals import Invalid
+from engine.core.table import in_mu
 from engine.full_thrust.arcs import BEARINGS
 from engine.full_thrust.beams import FireBeams
 from engine.full_thrust.damage_control import MENDS_ON, DamageControl
@@ -40,6 +42,11 @@ class FireForm(ShipForm):
             label="Arc", choices=bearings, initial="F", widget=forms.RadioSelect
         )
 
+    def typed_for(self, play: Play) -> dict[str, Any]:
+        said = {key: value for answer in play.answers for key, value in answer.values.items()}
+        aim = {"answer-range": in_mu(int(said.get("range", 0))), "answer-arc": said.get("arc")}
+        return super().typed_for(play) | aim
+
     def aiming(self) -> list[forms.BoundField]:
         return [self[name] for name in ("target", "answer-range", "answer-arc")]
 
@@ -61,6 +68,8 @@ class CheckForm(ShipForm):
             raise Invalid("Give the dice or tap what failed, not both.", field="dice")
         if "held" in self.data and tapped:
             raise Invalid("Some systems are marked as failed. Use “Save what failed”.")
+        # An amendment that says nothing new keeps the dice that it had.
+        rolling = rolling or (self.reader.moment and not tapped and "held" not in self.data)
         if not (tapped or rolling or "held" in self.data):
             raise Invalid("Type the dice, tap what failed, or say that all held.", field="dice")
         return {"failed": None if rolling else tapped}
@@ -104,6 +113,10 @@ class OrdersForm(CommandForm):
             raise Invalid("No order was written or changed.")
         return {"orders": orders}
 
+    def typed_for(self, play: Play) -> dict[str, Any]:
+        assert isinstance(play.command, WriteOrders)
+        return {order.ship: order.text for order in play.command.orders}
+
     def rows(self) -> list[tuple[Unit, forms.BoundField]]:
         return [(ship, self[ship.id]) for ship in self.ships]
 
@@ -134,6 +147,10 @@ class DamageControlForm(ShipForm):
         if not details:
             raise Invalid("Send at least one party.")
         return {"details": details}
+
+    def typed_for(self, play: Play) -> dict[str, Any]:
+        assert isinstance(play.command, DamageControl)
+        return {f"parties_{each.system}": each.parties for each in play.command.details}
 
 
 @form_of(AdjustSheet)

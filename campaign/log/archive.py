@@ -15,21 +15,25 @@ from campaign.models import Campaign
 from campaign.projections import facts
 from campaign.projections.projector import project
 from engine.core import export
+from engine.core.codec import decode
 from engine.core.history import History, ListShelf
-from engine.core.refusals import Unreadable
+from engine.core.refusals import Forbidden, Unreadable
 from engine.core.verify import Checker, replay
-from engine.model.seats import ALL_SEEING
+from engine.core.view import view_entry
+from engine.model.seats import ALL_SEEING, Sight
 
 
-def export_lines(campaign: Campaign) -> Iterator[bytes]:
+def export_lines(campaign: Campaign, view: Sight | None = None) -> Iterator[bytes]:
     shelf = DatabaseShelf(campaign)
     seq, head = shelf.head()
-    return export.write(campaign.slug, seq, head, shelf.links(1, seq))
+    return export.write(campaign.slug, seq, head, shelf.links(1, seq), view)
 
 
 @transaction.atomic
 def restore(file: IO[bytes], slug: str | None = None) -> Campaign:
     source = export.Export(_text_lines(file))
+    if source.header.view:
+        raise Unreadable(f"{export.NO_BACKUP} Ask a referee for one.")
     campaign = writer.create_campaign(slug or source.header.slug)
     entries = iter(source)
     while page := list(islice(entries, PAGE)):
@@ -39,16 +43,29 @@ def restore(file: IO[bytes], slug: str | None = None) -> Campaign:
     return campaign
 
 
-def verify_file(file: IO[bytes]) -> Checker:
+def copy_into(source: Campaign, last: int, sight: Sight, target: Campaign) -> None:
+    """Copies the start of a log, if this viewer may read all of that. No dice secret goes along."""
+    links = DatabaseShelf(source).links(1, last)
+    while page := [(link, decode(link.text)) for link in islice(links, PAGE)]:
+        for link, entry in page:
+            if view_entry(entry, sight) != entry:
+                raise Forbidden(
+                    f"Entry {link.seq} holds a secret of another's, so you can fork only before it."
+                )
+        writer.store(target, page)
+
+
+def verify_file(file: IO[bytes], kept_hash: str = "") -> Checker:
     """Needs no database."""
-    source = export.Export(_text_lines(file))
+    source = export.Export(_text_lines(file), kept_hash)
     log = [entry for _, entry in source]
-    replay(History(ListShelf(log), len(log)))
+    if not source.checker.sealed:
+        replay(History(ListShelf(log), len(log)))
     return source.checker
 
 
-def verify(campaign: Campaign) -> Checker:
-    shelf, checker = DatabaseShelf(campaign), Checker()
+def verify(campaign: Campaign, kept_hash: str = "") -> Checker:
+    shelf, checker = DatabaseShelf(campaign), Checker(kept_hash)
     seq, _ = shelf.head()
     for _ in checker.follow(shelf.links(1, seq)):
         pass

@@ -1,4 +1,4 @@
-from campaign.models.accounts import ApiToken, Draft, Invitation, Membership
+from campaign.models.accounts import ApiToken, Draft, Invitation, Membership, PreviewJob
 from campaign.models.derived import Checkpoint, Fact, Line, Mention, Snapshot, Tally
 from campaign.models.log import Campaign, DiceSecret, StoredEntry
 
@@ -13,6 +13,7 @@ __all__ = [
     "Line",
     "Membership",
     "Mention",
+    "PreviewJob",
     "Snapshot",
     "StoredEntry",
     "Tally",

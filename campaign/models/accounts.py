@@ -10,6 +10,7 @@ class Membership(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     seat = models.CharField(max_length=40)
+    told_up_to = models.PositiveIntegerField(default=0, help_text="Of corrections, by seq.")
     founding_key = models.CharField(max_length=64, default="", help_text="Spots a double tap.")
 
     class Meta:
@@ -54,3 +55,17 @@ class Draft(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+
+class PreviewJob(models.Model):
+    """A long preview that a worker is making for a referee."""
+
+    member = models.ForeignKey(Membership, models.CASCADE, related_name="previews")
+    request = models.TextField()
+    created = models.DateTimeField(auto_now_add=True)
+    percent = models.PositiveSmallIntegerField(null=True, help_text="Null until it is started.")
+    result = models.TextField(default="")
+    problem = models.TextField(default="")
+
+    def __str__(self) -> str:
+        return f"preview {self.pk}"

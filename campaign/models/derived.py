@@ -77,7 +77,10 @@ class Line(models.Model):
     server_dice = models.BooleanField(default=False)
     table_dice = models.BooleanField(default=False)
     sentences = models.JSONField(help_text="Each holds the fields of a `Told`.")
-    words = models.TextField(help_text="For searching: the text, and each rule id in brackets.")
+    words = models.TextField(
+        help_text="For searching: the text, and each rule id and event type in brackets."
+    )
+    faces = models.JSONField(default=dict, help_text="Its d6 faces, by faction and source.")
 
     class Meta:
         indexes = [

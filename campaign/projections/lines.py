@@ -1,5 +1,7 @@
 """The history as sentences, and which ships and people each one mentions."""
 
+from collections import defaultdict
+
 from django.db.models import QuerySet
 
 from campaign.models import Campaign, Line, Mention
@@ -40,6 +42,7 @@ class LineWriter:
             }
             waves = [answer for answer in seen.answers if thrown & answer.values.keys()]
             line.server_dice = any(wave.draw for wave in waves)
+            line.faces = _faces(seen, state)
             line.table_dice = not all(wave.draw for wave in waves)
 
     def end_changed(self, entry: Entry) -> None:
@@ -84,7 +87,7 @@ class LineWriter:
                 each.weight == Weight.NEWS or each.topic == "battle.closed" for each in sentences
             ),
             words=" ".join(
-                f"{plain(each.text, _pinned)} [{each.rule}]" for each in sentences
+                f"{plain(each.text, _pinned)} [{each.rule}] <{each.topic}>" for each in sentences
             ).casefold(),
         )
         self._unsaved.append(line)
@@ -97,3 +100,17 @@ class LineWriter:
 
 def _pinned(id: str) -> None:
     """Knows no names, so that those pinned to the links are used."""
+
+
+def _faces(play: Play, state: State) -> dict[str, str]:
+    """Such as {"f2 table": "46625"}."""
+    from_server = {key for answer in play.answers if answer.draw for key in answer.values}
+    found: dict[str, str] = defaultdict(str)
+    for event in play.events:
+        if isinstance(event, Rolled) and event.sides == 6:
+            for die, face in zip(event.dice, event.faces, strict=True):
+                for faction in state.owners(die.about)[:1]:
+                    found[f"{faction} {'server' if die.key in from_server else 'table'}"] += str(
+                        face
+                    )
+    return found

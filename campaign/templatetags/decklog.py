@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import Any
 
 import nh3
-from django import forms, template
+from django import template
+from django.http import HttpRequest
 from django.template import Context
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
@@ -16,7 +17,9 @@ from markdown_it import MarkdownIt
 from campaign import links
 from campaign.forms.base import RULING_PREFIX
 from campaign.models import Line
+from campaign.moments import strides
 from campaign.reading import Reader
+from engine.campaign.disputes import open_disputes
 from engine.core import sentences, telling
 from engine.core.clerk import may_answer
 from engine.core.commands import Prominence
@@ -25,6 +28,7 @@ from engine.core.fields import fields_of
 from engine.core.rules import RULES, SettingValue, shown
 from engine.core.telling import Told, tell_event
 from engine.model.ids import Id
+from engine.model.notes import Note
 
 register = template.Library()
 SENTENCES_IN_VIEW = 8
@@ -43,6 +47,13 @@ def thing_url(context: Context, id: Id, **query: object) -> str:
 
 
 @register.simple_tag(takes_context=True)
+def line_url(context: Context, line: Line) -> str:
+    """A line that a correction wrote is one part of that correction's entry."""
+    part = {"part": line.address} if line.address != str(line.written) else {}
+    return links.page_url(context["reader"], "entry", line.written, **part)
+
+
+@register.simple_tag(takes_context=True)
 def do_url(context: Context, name: str, **query: object) -> str:
     """A command's form. When it is saved, the user comes back to `here` or to this page."""
     here = context.get("here") or context["request"].path
@@ -52,6 +63,15 @@ def do_url(context: Context, name: str, **query: object) -> str:
 @register.simple_tag(takes_context=True)
 def ref(context: Context, id: Id | None) -> SafeString:
     return _linked(context["reader"], sentences.link(id), set()) if id else SafeString("")
+
+
+@register.simple_tag(takes_context=True)
+def why(context: Context, id: Id, figure: str, have: int, most: int) -> str:
+    """A figure, linked to the entries that made it. A design's sheet has no id and no past."""
+    if not id:
+        return f"{have}/{most}"
+    url = links.thing_url(context["reader"], f"{id}/why/{figure}")
+    return format_html('<a class="why" href="{}" title="Why?">{}/{}</a>', url, have, most)
 
 
 @register.simple_tag(takes_context=True)
@@ -140,6 +160,22 @@ def menu(context: Context, id: Id, leave_out: str = "", only: str = "") -> dict[
     return items
 
 
+@register.simple_tag(takes_context=True)
+def iso_date(context: Context, day: int) -> str:
+    reader: Reader = context["reader"]
+    return reader.state.campaign.date(day).isoformat()
+
+
+@register.simple_tag(takes_context=True)
+def steps(context: Context) -> list[tuple[str, int | None, int | None]]:
+    return strides(context["reader"])
+
+
+@register.simple_tag(takes_context=True)
+def disputes(context: Context) -> list[Note]:
+    return open_disputes(context["reader"].state)
+
+
 @register.filter
 def as_sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + "." * text[-1:].isalnum()
@@ -152,8 +188,8 @@ def seq_of(address: str) -> int:
 
 
 @register.simple_tag
-def typed_for(form: forms.Form, play: str) -> str:
-    return str(form.data.get(f"dice-{RULING_PREFIX}{play}", ""))
+def typed_for(request: HttpRequest, play: str) -> str:
+    return str(request.POST.get(f"dice-{RULING_PREFIX}{play}", ""))
 
 
 @register.filter

@@ -8,11 +8,13 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from campaign.api.errors import status_of
+from campaign.links import page_url
 from campaign.reading import Moment, NoAccess, Reader
 from campaign.views.errors import problem_page
-from engine.core.refusals import Forbidden, Refusal
+from engine.core.refusals import Forbidden, Invalid, Refusal
 
 P = ParamSpec("P")
 View = Callable[Concatenate[HttpRequest, Reader, P], HttpResponseBase]
@@ -44,6 +46,20 @@ def campaign_page(view: View[P]) -> Callable[..., HttpResponseBase]:
 
 def page(request: HttpRequest, reader: Reader, template: str, **context: Any) -> HttpResponse:
     return render(request, template, {"reader": reader, "state": reader.state, **context})
+
+
+def next_url(request: HttpRequest, reader: Reader) -> str:
+    """Where the link asked to come back to, if that is on this site."""
+    url = request.GET.get("next", "")
+    is_ours = url.startswith("/") and url_has_allowed_host_and_scheme(url, None)
+    return url if is_ours else page_url(reader, "dashboard")
+
+
+def number_in(request: HttpRequest, name: str, default: int) -> int:
+    text = (request.POST.get(name) or request.GET.get(name) or str(default)).strip()
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise Invalid(f"“{text[:20]}” is not a whole number.", field=name)
+    return int(text)
 
 
 def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:

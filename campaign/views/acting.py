@@ -1,5 +1,7 @@
 """The one view behind every command's form."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -7,7 +9,6 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.api.errors import status_of
@@ -17,16 +18,19 @@ from campaign.log import writer
 from campaign.models import Draft
 from campaign.previews import Preview, preview
 from campaign.reading import Reader
-from campaign.views.access import campaign_page, page
+from campaign.views.access import campaign_page, next_url, page
+from campaign.views.revising import PastEdit, preview_now_or_later, start_revising
 from campaign.views.seats import show_new_link
 from engine.campaign.battles import BattleOpened
 from engine.campaign.seats import SeatOpened
 from engine.core.clerk import Request, may_answer
 from engine.core.commands import Command, check_role, commands, may_act_on
+from engine.core.corrections import Amend, Insert
 from engine.core.entries import Entry
 from engine.core.fields import fields_of
 from engine.core.refusals import Forbidden, Illegal, Invalid, Refusal
 from engine.core.revisions import Revising
+from engine.core.state import State
 from engine.core.telling import gist, tell_entry
 from engine.model.seats import Seat
 
@@ -42,53 +46,73 @@ def do(request: HttpRequest, reader: Reader, name: str) -> HttpResponse:
         raise Forbidden("Nothing can be entered from a page of the past.")
     check_role(kind, seat)
     given = {key: " ".join(values) for key, values in request.GET.lists()}
+    if kind in (Amend, Insert):
+        return start_revising(request, reader, kind)
+    revising = PastEdit.asked_for(reader, kind, given)
+    then = revising.then if revising else reader
+    given |= revising.given if revising else {}
     subject = None
     if kind.subject_kind():
         if (id := given.get(fields_of(kind)[0].name)) is None:
-            return _choose_subject(request, reader, kind, seat)
-        subject = reader.state.find(id) if id[:1] == kind.subject_kind() else None
+            return _choose_subject(request, reader, then.state, kind, seat)
+        subject = then.state.find(id) if id[:1] == kind.subject_kind() else None
         if subject is None:
             raise Invalid(f"There is no “{id}” in this campaign.")
-        if not may_act_on(id, seat, reader.state):
+        if not may_act_on(id, seat, then.state):
             raise Forbidden(f"{subject.name} is not yours to act for.")
 
-    if request.method != "POST":
-        form = form_for(kind)(kind, reader, given)
-        if form.keeps_draft and (draft := _drafts(request, reader).first()):
-            form.restore(QueryDict(draft.typed))
-        return _show(request, reader, form, subject=subject, preview=_first_look(form))
+    sent = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = form_for(kind)(kind, then, given, *sent)
+    show = partial(_show, request, reader, form, subject=subject, revising=revising)
+    if sent:
+        return _submit(request, reader, form, revising, show)
+    if revising:
+        revising.prefill(form)
+    elif form.keeps_draft and (draft := _drafts(request, reader).first()):
+        form.restore(QueryDict(draft.typed))
+    return show(preview=None if revising else _first_look(form))
 
-    form = form_for(kind)(kind, reader, given, request.POST, request.FILES)
-    if form.keeps_draft and (response := _keep_draft(request, reader, form)):
+
+def _submit(
+    request: HttpRequest,
+    reader: Reader,
+    form: CommandForm,
+    revising: PastEdit | None,
+    show: Callable[..., HttpResponse],
+) -> HttpResponse:
+    keeps_draft = form.keeps_draft and not revising
+    if keeps_draft and (response := _keep_draft(request, reader, form)):
         return response
     refusal = None
     if form.is_valid():
         try:
-            asked = Request(seat.id, form.command(), form.reply())
-            unseen = isinstance(asked.command, Revising) and not asked.command.previewed
-            if "preview" in request.POST or unseen:
-                return _show(request, reader, form, subject=subject, preview=preview(reader, asked))
+            command = revising.wrap(form) if revising else form.command()
+            asked = Request(form.seat.id, command, form.reply())
+            if "preview" in request.POST or (
+                isinstance(command, Revising) and not command.previewed
+            ):
+                return show(**preview_now_or_later(request, reader, asked))
             entry = writer.submit(reader.campaign, asked, key=form.key)
-            if form.keeps_draft:
+            if keeps_draft:
                 _drafts(request, reader).delete()
             return _done(request, reader, entry)
         except Refusal as error:
             form.refuse(refusal := error)
     if isinstance(refusal, writer.KeyReused):
         form.renew_key()
-    response = _show(request, reader, form, refusal, subject=subject)
+    response = show(refusal)
     response.status_code = status_of(refusal) if refusal else 400
     return response
 
 
 def _choose_subject(
-    request: HttpRequest, reader: Reader, kind: type[Command], seat: Seat
+    request: HttpRequest, reader: Reader, state: State, kind: type[Command], seat: Seat
 ) -> HttpResponse:
     first = fields_of(kind)[0]
     choices = [
         (option, f"?{urlencode(request.GET.dict() | {first.name: option.value})}")
-        for option in first.options(reader.state, {})
-        if may_act_on(option.value, seat, reader.state)
+        for option in first.options(state, {})
+        if may_act_on(option.value, seat, state)
     ]
     if len(choices) == 1:
         return redirect(request.path + choices[0][1])
@@ -99,8 +123,7 @@ def _first_look(form: CommandForm) -> Preview | None:
     """The preview of a form that is sent just as it opens."""
     if not form.opens_with_preview:
         return None
-    as_shown = QueryDict(urlencode({each.name: each.value() or "" for each in form}))
-    sent = type(form)(form.kind, form.reader, form.given, as_shown)
+    sent = type(form)(form.kind, form.reader, form.given, form.as_shown())
     try:
         return (
             preview(form.reader, Request(form.seat.id, sent.command())) if sent.is_valid() else None
@@ -144,21 +167,22 @@ def _show(
 ) -> HttpResponse:
     context = more | {
         "form": form,
+        "is_revision": bool(more.get("revising")) or issubclass(form.kind, Revising),
         "problems": form.problems(),
         "refusal": refusal,
         "can_overrule": isinstance(refusal, Illegal) and reader.referees,
-        "back": _next(request) or page_url(reader, "dashboard"),
+        "back": next_url(request, reader),
     }
     if request.method == "POST" and request.headers.get("HX-Request"):
-        template = "do/preview.html" if more.get("preview") else "do/problems.html"
-        return render(request, template, context | {"reader": reader})
+        shown = next((name for name in ("preview", "job") if more.get(name)), "problems")
+        return render(request, f"do/{shown}.html", context | {"reader": reader})
     return page(request, reader, form.page_template, **context)
 
 
 def _done(request: HttpRequest, reader: Reader, entry: Entry) -> HttpResponse:
     """Sends the user on: to a question, to what they have made, or back where they were."""
     reader, play = reader.caught_up(), entry.play
-    url = _next(request) or page_url(reader, "dashboard")
+    url = next_url(request, reader)
     held = reader.state.waiting.get(play.id) if play else None
     if held and reader.seat and may_answer(held, reader.state, reader.seat):
         return _go(request, command_url(reader, "question.answer", play=held.id, next=url))
@@ -173,6 +197,8 @@ def _done(request: HttpRequest, reader: Reader, entry: Entry) -> HttpResponse:
             return _go(request, thing_url(reader, event.battle))
     if play and play.command.moves_calendar and not (held or play.abandoned):
         url = page_url(reader, "digests", entry.seq)
+    if entry.revision and isinstance(entry.revision.command, Revising):
+        url = page_url(reader, "entry", entry.seq)
     told = tell_entry(entry, reader.sight, reader.state.name_of)
     tags = f"{reader.campaign.slug} {entry.seq}" if play and play.command.revisable else ""
     messages.success(request, gist(told, reader.state.name_of) or "Saved.", tags)
@@ -181,8 +207,3 @@ def _done(request: HttpRequest, reader: Reader, entry: Entry) -> HttpResponse:
 
 def _go(request: HttpRequest, url: str) -> HttpResponse:
     return HttpResponseClientRedirect(url) if request.headers.get("HX-Request") else redirect(url)
-
-
-def _next(request: HttpRequest) -> str | None:
-    url = request.GET.get("next", "")
-    return url if url.startswith("/") and url_has_allowed_host_and_scheme(url, None) else None

@@ -47,20 +47,37 @@ def entry(request: HttpRequest, reader: Reader, seq: int) -> HttpResponse:
     seen = reader.entry(seq)
     if seen is None:
         raise Http404
-    state, play = reader.state, seen.entry.play
-    own = reader.lines().filter(anchor=seq, address=str(seq), written=seq).first()
+    state, address = reader.state, request.GET.get("part", str(seq))
+    today = reader.caught_up().lines()
+    written = today.filter(written=seq)
+    line = written.filter(address=address).first()
+    if line is None and address != str(seq):
+        raise Http404
+    play = reader.play_of(line) if line and line.play else seen.entry.play
+    ended = today.filter(ended=seq) if seen.entry.revision and not play else None
+    stands = bool(line and not line.ended)
     return page(
         request,
         reader,
         "entry.html",
         seen=seen,
         entry=seen.entry,
+        address=address,
         play=play,
-        line=own,
-        can_undo=own and own.undoable and not own.ended and _is_mine(own, reader),
-        sentences=tell_entry(seen.entry, reader.sight, state.name_of),
+        line=line,
+        went_on=today.filter(play=play.id).last() if play and not line else None,
+        can_undo=line and stands and line.undoable and _is_mine(line, reader),
+        can_correct=line and stands and line.undoable and reader.referees,
+        sentences=line.told if line else tell_entry(seen.entry, reader.sight, state.name_of),
         entered=list(_as_entered(play.command, state)) if play else [],
         throws=list(_throws(play)) if play else [],
+        notes=[note for note in state.notes.values() if note.entry == address],
+        changed=[]
+        if ended is None
+        else sorted(
+            [*ended[:200], *written.exclude(play="")[:200]],
+            key=lambda each: (each.place, each.written),
+        ),
     )
 
 

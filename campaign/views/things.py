@@ -22,6 +22,7 @@ from engine.campaign.units import carried_by
 from engine.core.refusals import Refusal
 from engine.model.battles import Battle, FiledReport
 from engine.model.ids import Id
+from engine.model.notes import Note
 from engine.model.people import Person
 from engine.model.places import Location, Route, TaskForce
 from engine.model.seats import Faction, Seat
@@ -83,6 +84,8 @@ def thing(request: HttpRequest, reader: Reader, id: Id) -> HttpResponse:
             return ledger_page(request, reader, found)
         case FiledReport():
             return _report_page(request, reader, found)
+        case Note():
+            return redirect(page_url(reader, "entry", found.entry.partition(".")[0]))
         case Route():
             return redirect(page_url(reader, "map"))
         case Delivery():

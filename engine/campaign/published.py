@@ -42,6 +42,7 @@ def publish(state: State) -> Json:
             _take(each, "id name faction goods number cost unit design place due_on_day")
             for each in state.deliveries.values()
         ],
+        "notes": [_take(each, "id entry seat text is_ruling") for each in state.notes.values()],
         "questions": [
             {"play": id, "battle": play.battle, "question": play.question}
             for id, play in state.waiting.items()

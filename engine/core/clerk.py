@@ -26,6 +26,7 @@ class AnswerQuestion(Command, tag="question.answer/1"):
     """Give the dice, distance or choice that a suspended command is waiting for."""
 
     title = "Answer"
+    revisable = False
     role = Role.PLAYER
     rolls = True
 
@@ -37,6 +38,7 @@ class CancelQuestion(Command, tag="question.cancel/1"):
     """Drop a suspended command. Any dice already rolled for it stay in the log."""
 
     title = "Cancel the question"
+    revisable = False
 
     play: Annotated[Address, carried("The id of the suspended play")]
     reason: Reason
@@ -60,22 +62,27 @@ class Clerk:
     written: list[Entry] = field(default_factory=list)
 
     def enter(self, request: Request) -> Entry:
-        if self.history.known == 0:
-            return self._write_play(FOUNDER, decide(self.state, self._draft(request)))
+        if request.command.role is None:
+            # Founding and forking make the very seat that sends them.
+            maker = make_id(Kind.SEAT, str(self._next_seq), 1)
+            return self._write_play(maker, decide(self.state, self._draft(request.but(seat=maker))))
         seat = self._seat(request)
         self.seal(seat.id)
         if isinstance(request.command, Correction):
             return self._revise(request, request.command, seat)
         return self._write_play(seat.id, self._play(request, seat, self._cup))
 
-    def foresee(self, request: Request, *, high: bool) -> Play | Plan:
+    def foresee(
+        self, request: Request, *, high: bool, progress: Callable[[int], None] | None = None
+    ) -> Play | Plan:
         """What a request would do if every die still to roll came up lowest, or highest."""
         seat, cups = self._seat(request), loaded(high=high)
         request = request.but(reply=request.reply.but(roll=True))
         if isinstance(request.command, Correction):
             if not isinstance(request.command, Revising):
                 raise Invalid(f"“{request.command.title}” changes one entry, and has no preview.")
-            return self._reviser(request, seat, cups).plan(request.command)
+            reviser = self._reviser(request, seat, cups)
+            return replace(reviser, progress=progress or reviser.progress).plan(request.command)
         if request.command.moves_calendar and seat.blind and self.state.campaign.closed_books:
             raise Forbidden(
                 "A look ahead would show the others' plans, so it takes a referee's sight."

@@ -46,6 +46,8 @@ class Command(Stored):
     rolls: ClassVar[bool] = False
     """Whether it may ask for dice."""
     revisable: ClassVar[bool] = True
+    for_any_faction: ClassVar[bool] = False
+    """Whether a player may send it though it is no business of their faction's."""
     moves_calendar: ClassVar[bool] = False
     prominence: ClassVar[Prominence] = Prominence.USUAL
 
@@ -151,7 +153,7 @@ def check_sender(command: Command, seat: Seat, view: State) -> None:
     owners = command.owners(view)
     if seat.blind and view.campaign.closed_books and owners and seat.faction not in owners:
         raise Forbidden("Take back a referee's sight before acting for another faction.")
-    if not seat.is_referee and seat.faction not in owners:
+    if not (seat.is_referee or seat.faction in owners or command.for_any_faction):
         whose = series(view.factions[id].name for id in owners) if owners else "another faction"
         raise Forbidden(f"That is for {whose} or a referee to enter.")
 

@@ -7,7 +7,7 @@ Where the two agree it stays as recorded, so an unrelated fix to a rule never sl
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from heapq import merge
@@ -146,6 +146,7 @@ class Reviser:
     cups: Cups
     improvises: bool = False
     """Real dice can raise a conflict that no preview met. It gets its likeliest remedy."""
+    progress: Callable[[int], None] = lambda seq: None
 
     def insertion(self, before: Place, command: Command) -> Edits:
         place = (*before, self.seq, 1)
@@ -161,7 +162,7 @@ class Reviser:
         for place, play in earlier.slots(revision.first_seq, max(edits)[0]):
             if play:
                 if place in edits:
-                    edits[place] = Edit(play, _attempt(state, play))
+                    edits[place] = Edit(play, attempt(state, play))
                 state.apply(play)
         return edits
 
@@ -175,6 +176,7 @@ class Reviser:
         inserted = [Slot(place, None) for place in edits if place[-2:-1] == (self.seq,)]
         slots = self.history.slots(first, self.history.known)
         for place, play in merge(slots, inserted, key=lambda slot: sort_key(slot.place)):
+            self.progress(place[0])
             if place in edits:
                 wanted = self._put(edits[place])
                 plan.edited.append((play, wanted))
@@ -197,7 +199,7 @@ class Reviser:
         if play is None or not _is_decided(play):
             return play
         if edit.was is not None:
-            outcome = _attempt(state, play)
+            outcome = attempt(state, play)
             return play if outcome == edit.was else self._settle(play, outcome, play.command)
         decided = decide(state, play, self.reply, self.seat, self.cups)
         if decided.question:
@@ -211,7 +213,7 @@ class Reviser:
     def _carry(self, play: Play, old: State) -> Play | None:
         if not _is_decided(play):
             return play
-        outcome, before = _attempt(self._plan.state, play), _attempt(old, play)
+        outcome, before = attempt(self._plan.state, play), attempt(old, play)
         if outcome == before:
             return play
         known = not isinstance(outcome, str) and not isinstance(before, str)
@@ -266,7 +268,7 @@ class Reviser:
         """Strikes the steps of a command that lost its ending, or whose open question changed."""
         plan = self._plan
         for id, play in list(plan.state.waiting.items()):
-            outcome = _attempt(plan.state, play)
+            outcome = attempt(plan.state, play)
             if id in restored:
                 rivals = [
                     each for each in plan.state.waiting.values() if each.battle == play.battle
@@ -277,7 +279,7 @@ class Reviser:
                     or (play.battle and len(rivals) > 1)
                 ):
                     raise Blocked(f"The question of entry {id} can no longer be asked.")
-            elif id not in old.waiting or outcome != _attempt(old, play):
+            elif id not in old.waiting or outcome != attempt(old, play):
                 if id in old.waiting:
                     plan.knock_ons.append((play, None))
                 del plan.state.waiting[id]
@@ -286,7 +288,7 @@ class Reviser:
                 plan.changes += [Change(place) for place in steps if place not in changed]
 
 
-def _attempt(state: State, play: Play) -> Outcome:
+def attempt(state: State, play: Play) -> Outcome:
     try:
         return decide(state, play)
     except Refusal as refusal:

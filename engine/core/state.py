@@ -13,6 +13,7 @@ from engine.core.refusals import Invalid
 from engine.core.rules import SettingValue
 from engine.model.battles import Battle, FiledReport
 from engine.model.ids import Id, Kind
+from engine.model.notes import Note
 from engine.model.people import Person
 from engine.model.places import Location, Route, TaskForce
 from engine.model.seats import Audience, Faction, Seat
@@ -34,6 +35,7 @@ Thing = (
     | TaskForce
     | Resource
     | Delivery
+    | Note
 )
 
 
@@ -77,6 +79,7 @@ class State(msgspec.Struct):
     resources: dict[Id, Resource] = {}
     books: dict[Id, Books] = {}
     deliveries: dict[Id, Delivery] = {}
+    notes: dict[Id, Note] = {}
     waiting: dict[str, Play] = {}
     """Commands suspended on a question."""
 
@@ -180,6 +183,7 @@ _TABLE_OF: dict[str, str] = {
     Kind.FORCE: "forces",
     Kind.RESOURCE: "resources",
     Kind.DELIVERY: "deliveries",
+    Kind.NOTE: "notes",
 }
 
 

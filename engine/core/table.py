@@ -85,7 +85,7 @@ class Table:
         self.state = state.fork()
         """A working copy, which already holds the effect of every event emitted."""
         self.battle = draft.command.scene(state)
-        self.sender = draft.seat
+        self.sender, self.play_id = draft.seat, draft.id
         self._before = state
         self._draft = draft.but(overrule=reply.overrule or draft.overrule)
         self._reply, self._replier, self._cups = reply, seat, cups
@@ -285,6 +285,14 @@ def _check_faces(faces: Sequence[int], question: Question) -> None:
             f"{question.prompt} That takes {needed}, but you gave {len(faces)} for it.",
             field="dice",
         )
+
+
+def in_mu(distance: int) -> str:
+    """
+    >>> in_mu(14_500), in_mu(20_000)
+    ('14.5', '20')
+    """
+    return f"{(Decimal(distance) / 1000).normalize():f}"
 
 
 def _read_distance(typed: str, key: str) -> int:

@@ -13,6 +13,14 @@ from engine.core.state import State
 from engine.core.table import Rolled
 
 
+class SealedLink(NamedTuple):
+    """Stands in for an entry that the reader of an export may not see."""
+
+    seq: int
+    digest: str
+    hash: str
+
+
 class _Roll(NamedTuple):
     play: str
     key: str
@@ -32,7 +40,11 @@ class _Secret:
 class Checker:
     """Follows a log from its first entry. It raises `Unreadable` at the first thing wrong."""
 
+    kept_hash: str = ""
+    """The start of a hash that someone noted down, to be looked for in the chain."""
+    kept_at: int | None = None
     entries: int = 0
+    sealed: int = 0
     head: str = GENESIS
     _secrets: dict[str, _Secret] = field(default_factory=dict)
 
@@ -45,21 +57,27 @@ class Checker:
         """Rolls under a secret that is still in use, or was left behind by a restore."""
         return sum(len(secret.rolls) for secret in self._secrets.values()) - self.dice_checked
 
-    def follow(self, links: Iterable[Link]) -> Iterator[tuple[Link, Entry]]:
+    def follow(self, links: Iterable[Link | SealedLink]) -> Iterator[tuple[Link, Entry]]:
         for link in links:
             seq = self.entries + 1
             if link.seq != seq:
                 raise Unreadable(
                     f"Entry {seq} is missing or out of order: entry {link.seq} is in its place."
                 )
-            if chain(self.head, digest(link.salt, link.text)) != link.hash:
+            inner = link.digest if isinstance(link, SealedLink) else digest(link.salt, link.text)
+            if chain(self.head, inner) != link.hash:
                 raise Unreadable(f"Entry {seq} has been changed: it does not match its hash.")
+            self.entries, self.head = seq, link.hash
+            if self.kept_hash and link.hash.startswith(self.kept_hash):
+                self.kept_at = seq
+            if isinstance(link, SealedLink):
+                self.sealed += 1
+                continue
             try:
                 entry = decode(link.text)
                 self._check(entry, seq)
             except Unreadable as problem:
                 raise Unreadable(f"Entry {seq} is bad: {problem}.") from None
-            self.entries, self.head = seq, link.hash
             yield link, entry
 
     def _check(self, entry: Entry, seq: int) -> None:
@@ -69,6 +87,8 @@ class Checker:
             places = [change.place for change in entry.revision.changes]
             if not places or not all(place and 1 <= place[0] < seq for place in places):
                 raise Unreadable("it revises a place that is not in its past")
+        if self.sealed:
+            return  # Commitments and rolls may be hidden in what was sealed.
         for play in entry.plays():
             self._check_rolls(play, seq)
         for secret in entry.reveals:

@@ -55,6 +55,7 @@ def view(state: State, sight: Sight) -> State:
         resources=state.resources,
         books={id: books for id, books in state.books.items() if knows(id)},
         deliveries={id: delivery for id, delivery in state.deliveries.items() if knows(id)},
+        notes={id: note for id, note in state.notes.items() if sees(sight, note.audience)},
         waiting={id: view_play(play, sight) for id, play in state.waiting.items()},
     )
 

@@ -1,7 +1,6 @@
 """Beam batteries, and the screens that blunt them."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from typing import Annotated
 
 from engine.campaign.fuel import EMPTY, EMPTY_STOPS_BEAMS, is_dry
@@ -12,7 +11,7 @@ from engine.core.questions import Die
 from engine.core.refusals import Invalid
 from engine.core.rules import rule
 from engine.core.sentences import link
-from engine.core.table import Table
+from engine.core.table import Table, in_mu
 from engine.full_thrust import arcs
 from engine.full_thrust.damage import inflict
 from engine.full_thrust.pickers import TargetId, ships_where, systems_from
@@ -125,8 +124,7 @@ class FireBeams(Command, tag="ft.fire/1"):
 
         table.emit(arcs.ARCS, arcs.Engaged(ship.id, target.id, arc))
         numbers, titles = zip(*((beam.number, beam.title) for beam in beams), strict=True)
-        range_mu = f"{(Decimal(distance) / 1000).normalize():f}"
-        table.emit(BEAMS, arcs.Fired(ship.id, target.id, numbers, titles, range_mu))
+        table.emit(BEAMS, arcs.Fired(ship.id, target.id, numbers, titles, in_mu(distance)))
         _resolve(table, ship, target, *_roll(table, ship, beams, distance))
 
     def _named(self, ship: Unit) -> list[System]:

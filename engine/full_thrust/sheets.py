@@ -228,6 +228,16 @@ class ShipSheet(Sheet, tag="ft.ship-sheet/1"):
             raise Invalid(f"There is no system #{number} on this sheet.", field=field)
         return self.plan.systems[number - 1]
 
+    def readings(self) -> dict[str, object]:
+        return {
+            "Hull left": self.hull_left,
+            "Armour left": self.armour_left,
+            "Crew factors": self.crew_factors,
+            "Thrust": self.thrust,
+            "Systems damaged": ", ".join(system.title for system in self.damaged) or "none",
+            "Shots spent": sum(self.shots_spent.values()),
+        }
+
     def soundness(self) -> tuple[int, int]:
         return self.hull_left, self.plan.hull
 

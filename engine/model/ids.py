@@ -23,6 +23,7 @@ class Kind(StrEnum):
     FORCE = "t"
     RESOURCE = "r"
     DELIVERY = "o"
+    NOTE = "n"
 
 
 def make_id(kind: Kind, address: str, ordinal: int) -> Id:

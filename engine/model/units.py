@@ -44,6 +44,10 @@ class Sheet(Stored):
         """What the sheet adds to the unit in the published state."""
         return {}
 
+    def readings(self) -> dict[str, object]:
+        """What to show, by label, when two moments are compared."""
+        return {}
+
     def soundness(self) -> tuple[int, int]:
         """How much of its structure is left, and how much it was built with."""
         return 1, 1
