@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from campaign.comparing import Difference, differences
 from campaign.reading import Reader
+from engine.campaign.calendar import DaysPassed
+from engine.campaign.pilots import Sortied
 from engine.core.clerk import Request
 from engine.core.dice import loaded
 from engine.core.entries import Play
@@ -17,6 +19,8 @@ from engine.core.sentences import Namer
 from engine.core.table import Rolled, decide
 from engine.core.telling import Told, gist, tell_event
 from engine.model.battles import FiledReport
+
+_NOISE = (Rolled, DaysPassed, Sortied)
 
 
 class KnockOn(Struct):
@@ -59,8 +63,7 @@ def preview(
     low, after = reader.foresee(request, high=False, progress=progress)
     high, _ = reader.foresee(request, high=True, progress=progress)
     found = _compare(low, high, lambda id: after.name_of(id) or reader.state.name_of(id))
-    if isinstance(low, Plan):
-        found.today = differences(reader.state, after)
+    found.today = differences(reader.state, after)
     return found
 
 
@@ -105,7 +108,7 @@ def _own_play(outcome: Play | Plan) -> Play | None:
 
 def _outcomes(play: Play | None, names: Namer) -> list[Told]:
     events = play.events if play else ()
-    return [tell_event(event, names) for event in events if not isinstance(event, Rolled)]
+    return [tell_event(event, names) for event in events if not isinstance(event, _NOISE)]
 
 
 def _undecided(play: Play) -> list[str]:
@@ -133,6 +136,11 @@ def knock_on(old: Play, new: Play | None, names: Namer) -> KnockOn:
     )
 
 
+def _safe_default(remedies: tuple[Remedy, ...]) -> Remedy | None:
+    """Nothing is dropped unless the referee says so."""
+    return remedies[0] if remedies and remedies[0] is not Remedy.DROP else None
+
+
 def _clashes(low: Plan, high: Plan, names: Namer) -> list[Clash]:
     conflicts = {each.play.id: each for each in [*high.conflicts, *low.conflicts]}
     return [
@@ -142,7 +150,7 @@ def _clashes(low: Plan, high: Plan, names: Namer) -> list[Clash]:
             gist=gist(_outcomes(each.play, names), names),
             problem=each.problem,
             remedies=each.remedies,
-            chosen=each.ruling.remedy if each.ruling else next(iter(each.remedies), None),
+            chosen=each.ruling.remedy if each.ruling else _safe_default(each.remedies),
             dice=len(each.question.dice) if each.question else 0,
         )
         for id, each in conflicts.items()

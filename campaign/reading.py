@@ -132,6 +132,12 @@ class Reader:
         return Menu(self.state, self.actor)
 
     @property
+    def first_referee(self) -> Id:
+        return next(
+            seat.id for seat in self.state.seats.values() if seat.is_referee and not seat.ended
+        )
+
+    @property
     def has_map(self) -> bool:
         return MAP_ON.of(self.state)
 

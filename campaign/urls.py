@@ -49,6 +49,7 @@ in_campaign = [
 urlpatterns = [
     path("", front.front, name="front"),
     path("new/", front.new_campaign, name="new-campaign"),
+    path("restore/", front.restore, name="restore"),
     path("rules/", front.rules, name="rules"),
     path("join/<str:token>/", accounts.join, name="join"),
     path("reset/<str:token>/", accounts.reset_password, name="reset"),

@@ -106,6 +106,7 @@ class CommandForm(forms.Form):
             {
                 "play": name.removeprefix(RULING_PREFIX),
                 "remedy": self.data[name],
+                "problem": self.data.get(f"problem-{name}", ""),
                 "dice": read_dice(self.data.get(f"dice-{name}", "")),
             }
             for name in self.data

@@ -63,8 +63,7 @@ def campaign_at(slug: str) -> Campaign:
 
 
 def referee_seat(campaign: Campaign) -> Id:
-    seats = Reader(campaign, None, host=True).state.seats.values()
-    return next(seat.id for seat in seats if seat.is_referee and not seat.ended)
+    return Reader(campaign, None, host=True).first_referee
 
 
 @contextmanager

@@ -62,7 +62,8 @@ def do_url(context: Context, name: str, **query: object) -> str:
 
 @register.simple_tag(takes_context=True)
 def ref(context: Context, id: Id | None) -> SafeString:
-    return _linked(context["reader"], sentences.link(id), set()) if id else SafeString("")
+    named = sentences.with_names(sentences.link(id), lambda _: "Since struck") if id else ""
+    return _linked(context["reader"], named, set())
 
 
 @register.simple_tag(takes_context=True)
@@ -95,7 +96,7 @@ def said(context: Context, passage: Iterable[Told]) -> SafeString:
     reader, linked = context["reader"], set[Id]()
     return format_html_join(
         " ",
-        '<span class="said {3}">{0}'
+        '<span class="said {3}" data-topic="{4}">{0}'
         '<a class="cite" href="/rules/#{1}" title="{2}" aria-label="Rule: {2}">§</a></span>',
         (
             (
@@ -103,8 +104,9 @@ def said(context: Context, passage: Iterable[Told]) -> SafeString:
                 rule,
                 RULES[rule].title if rule in RULES else rule,
                 weight,
+                topic,
             )
-            for rule, text, weight, *_ in passage
+            for rule, text, weight, topic, _ in passage
         ),
     )
 

@@ -2,15 +2,20 @@
 
 from itertools import groupby
 
+from django import forms
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaign import accounts, reading
 from campaign.forms import CommandForm
+from campaign.log import archive, writer
+from campaign.models import Membership
+from campaign.reading import Reader
 from engine.campaign.founding import Found
-from engine.core.refusals import Refusal
+from engine.core.refusals import Refusal, Unreadable
 from engine.core.rules import RULES
 
 CHAPTERS = {
@@ -21,6 +26,13 @@ CHAPTERS = {
     "ft": "Full Thrust",
     "log": "The log",
 }
+
+
+class RestoreForm(forms.Form):
+    file = forms.FileField(label="Backup file")
+    slug = forms.CharField(
+        label="Address", required=False, help_text="Leave empty for the one it had."
+    )
 
 
 def front(request: HttpRequest) -> HttpResponse:
@@ -42,6 +54,25 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
         except Refusal as refusal:
             form.refuse(refusal)
     return render(request, "new.html", {"form": form}, status=400 if form.is_bound else 200)
+
+
+@login_required
+def restore(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
+    form = RestoreForm(request.POST, request.FILES) if request.method == "POST" else RestoreForm()
+    if form.is_valid():
+        try:
+            with transaction.atomic():
+                campaign = archive.restore(
+                    form.cleaned_data["file"].file, form.cleaned_data["slug"]
+                )
+                seat = Reader(campaign, None, host=True).first_referee
+                Membership.objects.create(campaign=campaign, user=request.user, seat=seat)
+                writer.seal(campaign, seat)
+            return redirect("table", campaign.slug)
+        except (Refusal, Unreadable) as problem:
+            form.add_error(None, str(problem))
+    return render(request, "restore.html", {"form": form}, status=400 if form.is_bound else 200)
 
 
 def rules(request: HttpRequest) -> HttpResponse:

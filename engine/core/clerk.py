@@ -1,5 +1,7 @@
 """The clerk turns a seat's request into log entries. Storing them is the caller's job."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Annotated
@@ -15,6 +17,7 @@ from engine.core.revisions import Correction, Plan, Reviser, Revising
 from engine.core.state import State
 from engine.core.table import abandon, decide
 from engine.core.view import view
+from engine.model import any_of
 from engine.model.ids import Id, Kind, make_id
 from engine.model.seats import Audience, Role, Seat, sees
 from engine.model.values import Value
@@ -46,7 +49,7 @@ class CancelQuestion(Command, tag="question.cancel/1"):
 
 class Request(Value):
     seat: Id
-    command: Command
+    command: any_of.Command
     reply: Reply = Reply()
 
 

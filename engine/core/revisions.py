@@ -26,6 +26,7 @@ from engine.core.rules import Rule
 from engine.core.sentences import count, plain
 from engine.core.state import State
 from engine.core.table import decide
+from engine.model.ids import Kind
 from engine.model.seats import Seat
 from engine.model.values import Value
 
@@ -50,6 +51,10 @@ class Ruling(Value):
         tuple[int, ...],
         Meta(description="The server rolls whatever these leave over.", max_length=MOST_DICE),
     ] = ()
+    problem: Annotated[
+        str,
+        Meta(description="The conflict that it is for. If that has changed, it does not count."),
+    ] = ""
 
 
 @dataclass(frozen=True)
@@ -104,6 +109,8 @@ class Correction(Command):
     """A command that revises history instead of adding to it."""
 
     cites: ClassVar[Rule]
+    paper_knew: ClassVar[bool] = False
+    """Whether later paper sheets are likely to show what it adds already."""
 
     def edits(self, reviser: Reviser) -> Edits:
         raise NotImplementedError
@@ -169,6 +176,7 @@ class Reviser:
     def plan(self, correction: Correction) -> Plan:
         edits = correction.edits(self)
         rulings = correction.rulings if isinstance(correction, Revising) else ()
+        self._for_totals = (Remedy.SHIFT, Remedy.ANSWER)[:: -1 if correction.paper_knew else 1]
         self._rulings = {ruling.play: ruling for ruling in rulings}
         first = min(edits)[0]
         old = self.history.state(first - 1)
@@ -226,12 +234,13 @@ class Reviser:
         keep = (Remedy.KEEP,) * _can_be_kept(self._plan.state, play)
         drop = (Remedy.DROP,) * play.command.revisable
         if isinstance(outcome, str):
-            conflict = Conflict(play, outcome, (*drop, *keep))
+            # Dropping a whole battle for the sake of one ship is seldom what is wanted.
+            is_small = play.command.subject_kind() in (Kind.UNIT, Kind.PERSON)
+            problem = f"It would now be refused: {outcome}"
+            conflict = Conflict(play, problem, (*drop, *keep) if is_small else (*keep, *drop))
         elif shifted != play.command:
-            problem = "It states totals from paper, which would hide the change."
-            conflict = Conflict(
-                play, problem, (Remedy.SHIFT, Remedy.ANSWER, *drop), outcome.question
-            )
+            problem = "It states totals from paper. If they stand, they hide the change."
+            conflict = Conflict(play, problem, (*self._for_totals, *drop), outcome.question)
         elif question := outcome.question:
             answer = (Remedy.ANSWER,) * bool(question.dice)
             conflict = Conflict(
@@ -244,7 +253,13 @@ class Reviser:
     def _rule_on(self, conflict: Conflict, shifted: Command) -> Play | None:
         """Until it is ruled on, a conflict is carried forward under its likeliest remedy."""
         play, given = conflict.play, self._rulings.get(conflict.play.id)
-        ruling = given if given and given.remedy in conflict.remedies else None
+        ruling = (
+            given
+            if given
+            and given.remedy in conflict.remedies
+            and given.problem in ("", conflict.problem)
+            else None
+        )
         likeliest = Ruling(play.id, next(iter(conflict.remedies), Remedy.DROP))
         self._plan.conflicts.append(
             replace(conflict, ruling=ruling or (likeliest if self.improvises else None))

@@ -27,7 +27,9 @@ def gist(told: Sequence[Told], name_of: Namer) -> str:
     leads = [each for each in told if each.weight == Weight.LEAD]
     opening = leads[-1:] or [each for each in told if each.weight != Weight.DETAIL][:1] or told[:1]
     news = [each for each in told if each.weight == Weight.NEWS and each not in opening]
+    alike = sum(each.topic == opening[0].topic for each in told) if opening and not leads else 1
     more = f" And {len(news) - 2} more." if len(news) > 2 else ""
+    more = more or (f" And {alike - 1} more like it." if alike > 1 else "")
     return " ".join(plain(each.text, name_of) for each in [*opening, *news[:2]]) + more
 
 

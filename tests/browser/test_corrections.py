@@ -15,7 +15,7 @@ def cruiser(campaign, side, name):
 
 def test_a_mistake_three_battles_ago(campaign, page):
     ships = [cruiser(campaign, "Blue", "Lantern"), cruiser(campaign, "Red", "Raider")]
-    for name, points, dice in [("First", 9, "61"), ("Second", 2, "11"), ("Third", 9, "")]:
+    for name, points, dice in [("First", 9, "61"), ("Second", 2, "1"), ("Third", 9, "")]:
         [battle] = campaign.do("battle.open", name=name, units=ships)["made"]
         campaign.do("ft.damage", ship=ships[0], points=points)
         if dice:
@@ -36,6 +36,7 @@ def test_a_mistake_three_battles_ago(campaign, page):
     expect(preview).to_contain_text("Lantern owes no threshold check.", timeout=20_000)
     expect(preview.locator("del", has_text="Lantern is destroyed.")).to_be_visible()
     expect(preview.get_by_role("row", name="Status")).to_contain_text("active")
+    preview.get_by_role("group", name="threshold check").get_by_label("Drop it").first.check()
     press(page, "Commit")
     assert (campaign["Lantern"]["status"], campaign["Lantern"]["hull_lost"]) == ("active", 15)
     expect(page.locator(".struck", has_text="takes 9 damage").first).to_be_visible()

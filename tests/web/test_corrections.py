@@ -319,3 +319,15 @@ def test_a_fork_stops_short_of_the_first_secret(empty_club):
     assert Campaign.objects.count() == 1
     assert club["referee"].post(f"{PAGES}entry/10/fork/", {"name": "Mine"}).status_code == 302
     assert Reader(club.campaign, "s5", Moment(10)).state.units[LANTERN].sheet is None
+
+
+def test_a_backup_restores_in_the_browser_with_its_uploader_as_referee(club, tmp_path):
+    amend(club, club.do("ft.damage", ship=LANTERN, points=2), 1)
+    path = saved(tmp_path, club["referee"].get(f"{PAGES}backup/"))
+    with path.open("rb") as file:
+        assert "already a campaign" in words(club["stranger"].post("/restore/", {"file": file}))
+        file.seek(0)
+        club["stranger"].post("/restore/", {"file": file, "slug": "elsewhere"})
+    restored = Reader.for_user("elsewhere", club.users["stranger"])
+    assert restored.referees
+    assert restored.state == club.state

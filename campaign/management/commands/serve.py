@@ -7,9 +7,10 @@ from django.core.management import CommandError, CommandParser
 from waitress.server import create_server
 
 from campaign import accounts, demo, embedded
-from campaign.importers.text import MOST_BYTES
 from campaign.management.base import DecklogCommand
 from campaign.wsgi import application
+
+LARGEST_UPLOAD = 100_000_000
 
 
 class Command(DecklogCommand):
@@ -33,7 +34,7 @@ class Command(DecklogCommand):
         else:
             settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, bound]
         server = create_server(
-            application, sockets=[listener], threads=8, max_request_body_size=2 * MOST_BYTES
+            application, sockets=[listener], threads=8, max_request_body_size=LARGEST_UPLOAD
         )
         embedded.start_worker()
 

@@ -109,6 +109,10 @@ document.addEventListener("click", ({ target }) => {
     // The clipboard API needs HTTPS, which a laptop in a club hall does not have.
     if (document.execCommand("copy")) target.textContent = "Copied";
   }
+  if (target.dataset.tick) {
+    const unsettled = `.conflict:not(:has(:checked)) [value=${target.dataset.tick}]`;
+    target.form.querySelectorAll(unsettled).forEach((radio) => (radio.checked = true));
+  }
   if (target.matches(".all")) {
     const boxes = [...target.parentElement.querySelectorAll("[type=checkbox]")];
     const tick = !boxes.every((box) => box.checked);
