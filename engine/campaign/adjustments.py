@@ -55,9 +55,10 @@ class UnitStatusSet(PublicEvent, tag="unit.status-set/1"):
     faction: Id
 
     def evolve(self, state: State) -> None:
-        if state.units[self.unit].faction != self.faction or self.status is not UnitStatus.ACTIVE:
-            state.change(self.unit, force=None, dock=None)
+        owner = state.units[self.unit].faction
         state.change(self.unit, status=self.status, faction=self.faction)
+        if owner != self.faction or not state.units[self.unit].in_hand:
+            state.change(self.unit, force=None, dock=None)
 
     def says(self) -> str:
         return f"{link(self.unit)} is listed as {self.status}, with {link(self.faction)}."
@@ -232,7 +233,8 @@ class AdjustPerson(Adjustment, tag="person.adjust/1"):
         person = state.person(self.person)
         if self.standing in (Standing.HIT, Standing.ADRIFT):
             raise Invalid("Only a battle can leave someone hit or adrift.", field="standing")
-        if (self.standing is Standing.CAPTURED) != (self.captor not in (None, person.faction)):
+        captured = self.standing is Standing.CAPTURED
+        if captured != bool(self.captor) or self.captor == person.faction:
             raise Invalid(
                 "A prisoner, and only a prisoner, needs another faction as captor.", field="captor"
             )

@@ -89,6 +89,7 @@ class Advance(Command, tag="calendar.advance/1"):
         end = state.campaign.day + self.days if self.days else next_turn_day(state)
         if end > LAST_DAY:
             raise Invalid(f"The calendar ends after {LAST_DAY} days.", field="days")
+        yards.allot_berths(table)
         began, met = state.campaign.day, False
         while (today := state.campaign.day) < end and not met:
             turn_day = next_turn_day(state)

@@ -169,17 +169,14 @@ def match_sheet(table: Table, rule: Rule, id: Id) -> None:
 
 def count_casualties(table: Table, units: Iterable[Unit]) -> None:
     state = table.state
-    lost = {
-        unit.id: factors
-        for unit in units
-        if unit.crew
-        and unit.sheet
-        and (factors := _factors_manned(unit) - unit.sheet.manning()[0]) > 0
-    }
-    if not CASUALTIES_ON.of(state):
-        for id in lost:
-            match_headcount(table, CASUALTIES, id)
-        return
+    lost = {}
+    for unit in units:
+        if unit.crew and unit.sheet:
+            factors = _factors_manned(unit) - unit.sheet.manning()[0]
+            if factors > 0 and CASUALTIES_ON.of(state):
+                lost[unit.id] = factors
+            else:
+                match_headcount(table, CASUALTIES, unit.id)
     pools = {id: (WOUND_DICE.of(state), "days") for id in lost if state.units[id].in_service}
     days = roll_totals(table, CASUALTIES, "Time out", "Roll how long wounded crew are out.", pools)
     for id, factors in lost.items():

@@ -1,6 +1,6 @@
 """Reports that wait for someone: a player's for confirmation, and a late one for its place."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
 
@@ -97,6 +97,10 @@ class FileReport(Command, tag="report.file/1"):
     def owners(self, state: State) -> tuple[Id, ...]:
         return tuple(dict.fromkeys(state.unit(row.unit).faction for row in self.report.units))
 
+    def shifted(self, old: State, new: State) -> Self:
+        todays = self.day in (None, old.campaign.day)
+        return self.but(report=self.report.shifted(old, new)) if todays else self
+
     def decide(self, table: Table) -> None:
         state, today = table.state, table.state.campaign.day
         if state.campaign.closed_books:
@@ -131,13 +135,16 @@ class ConfirmReport(Command, tag="report.confirm/1"):
 
     def decide(self, table: Table) -> None:
         state, seat = table.state, table.state.seat(table.sender)
-        filed = _still_pending(state, self.report)
+        filed = state.report(self.report)
+        late = filed.day < state.campaign.day
+        if seat.is_referee or not late:  # A late report goes in ahead of its own confirmations.
+            _still_pending(state, filed.id)
         if not seat.is_referee:
             assert seat.faction
             if seat.faction in filed.agreed:
                 raise Invalid("Your faction has already agreed to this report.")
             table.emit(REPORTS, ReportAgreed(filed.id, seat.faction))
-        if filed.day < state.campaign.day:
+        if late:
             if seat.is_referee:
                 raise Invalid("This battle was on an earlier date. Enter it as a late report.")
         elif seat.is_referee or {*filed.agreed, seat.faction} >= set(filed.factions):

@@ -8,7 +8,13 @@ from msgspec import Meta
 
 from engine.campaign.economy import ECONOMY, MOST, ResourceId, check_economy, currency
 from engine.campaign.pickers import PlaceId, factions, places
-from engine.campaign.units import carried_by, check_not_fighting, in_hand, units_at_home
+from engine.campaign.units import (
+    carried_by,
+    check_not_carried,
+    check_not_fighting,
+    in_hand,
+    units_at_home,
+)
 from engine.campaign.whereabouts import MAP_ON, TRANSIT
 from engine.core.commands import Command
 from engine.core.events import Event, PublicEvent, Weight
@@ -278,6 +284,7 @@ class Deploy(Command, tag="unit.deploy/1"):
         check_map(state)
         units = [in_hand(state, id) for id in self.units]
         check_not_fighting(*units)
+        check_not_carried(*(unit for unit in units if unit.carrier not in self.units))
         for faction in dict.fromkeys(unit.faction for unit in units):
             own = with_squadrons(state, (unit for unit in units if unit.faction == faction))
             table.emit(TRANSIT, Deployed(own, state.place(self.place).id))

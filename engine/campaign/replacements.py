@@ -9,6 +9,7 @@ from engine.campaign import crew, economy
 from engine.campaign.people import recruit
 from engine.campaign.pickers import units_in_hand
 from engine.campaign.places import Deployed, with_squadrons
+from engine.campaign.salvage import return_to_service
 from engine.campaign.units import (
     Based,
     carried_by,
@@ -145,7 +146,11 @@ def shortfall(state: State, unit: Unit, goods: Goods) -> int:
         gap = unit.craft.size - unit.craft.ready - unit.craft.damaged
     elif goods is Goods.PILOTS and unit.craft:
         gap = unit.craft.size - len(state.aboard(unit.id))
-    coming = (each for each in state.deliveries.values() if each.unit == unit.id)
+    coming = (
+        each
+        for each in state.deliveries.values()
+        if (each.unit, each.faction) == (unit.id, unit.faction)
+    )
     return max(gap - sum(each.number for each in coming if each.goods is goods), 0)
 
 
@@ -278,6 +283,7 @@ class OrderReplacements(Command, tag="delivery.replacements/1"):
             return 0
         table.emit(REPLACEMENT, CrewJoined(unit.id, drawn, from_reserve=True))
         crew.match_sheet(table, REPLACEMENT, unit.id)
+        return_to_service(table)
         return drawn
 
 

@@ -50,9 +50,9 @@ class Disposed(PublicEvent, tag="unit.disposed/1"):
     def evolve(self, state: State) -> None:
         unit = state.units[self.unit]
         status = {Disposal.ABANDONED: UnitStatus.HULK, Disposal.TAKEN: UnitStatus.SALVAGED}
-        state.change(
-            unit.id, status=status.get(self.how, UnitStatus.DESTROYED), force=None, dock=None
-        )
+        state.change(unit.id, status=status.get(self.how, UnitStatus.DESTROYED))
+        if self.prize or self.how is not Disposal.TAKEN:
+            state.change(unit.id, force=None, dock=None)
         if self.prize and self.by:
             state.change(
                 unit.id, status=UnitStatus.CAPTURED, faction=self.by, taken_from=unit.faction
@@ -79,8 +79,7 @@ def dispose(table: Table, unit: Unit, how: Disposal, by: Id | None) -> None:
         raise Invalid(f"Somebody has to be there to take {unit.name}.", field="holder")
     taker = by if how is Disposal.TAKEN else None
     table.emit(SALVAGE, Disposed(unit.id, how, taker, prize=taker not in (None, unit.faction)))
-    if taker:
-        crew.match_sheet(table, SALVAGE, unit.id)
+    crew.match_sheet(table, SALVAGE, unit.id)
 
 
 def return_to_service(table: Table) -> None:

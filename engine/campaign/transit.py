@@ -12,6 +12,7 @@ from engine.campaign.pickers import FactionId
 from engine.campaign.places import check_map, hand_over, uncarried, with_squadrons
 from engine.campaign.units import check_not_fighting, in_hand
 from engine.campaign.whereabouts import ARRIVAL_TAKES, MAP_ON, TRANSIT, refitting
+from engine.campaign.yards import allot_berths
 from engine.core.commands import Command, Prominence
 from engine.core.events import Event, Weight
 from engine.core.fields import Given, Name, pick
@@ -160,13 +161,14 @@ def arrive(table: Table) -> bool:
     ]
     for force, stops in due:
         table.emit(TRANSIT, Arrived(force.id, stops[0]))
+    due = [(force, stops) for force, stops in due if members(state, force.id)]
     present = {stops[0]: _factions_at(state, stops[0]) for _, stops in due}
     met = {place for place, factions in present.items() if len(factions) > 1}
     for place, factions in present.items():
         if place in met:
             table.emit(TRANSIT, Met(place, factions))
     for force, (here, *onward) in due:
-        if here in met or not members(state, force.id):
+        if here in met:
             continue
         if not onward:
             if ARRIVAL_TAKES.of(state) and present[here] == (force.faction,):
@@ -312,6 +314,7 @@ class MoveForce(Command, tag="force.move/1"):
         if objection := _objection(state, force.id, [force.place, *way]):
             table.forbid(TRANSIT, objection)
         _depart(table, force.id, force.place, way)
+        allot_berths(table)
 
 
 def meetings(state: State, given: Given) -> list[Location]:

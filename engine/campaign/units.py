@@ -8,11 +8,11 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from engine.campaign import names
-from engine.campaign.crew import sign_on
+from engine.campaign.crew import CrewLeft, match_sheet, sign_on
 from engine.campaign.factions import FORCES, SettingUp, check_may_raise_forces
 from engine.campaign.people import recruit
 from engine.campaign.pickers import UnitId, units_in_hand, units_in_service
-from engine.campaign.whereabouts import in_one_place
+from engine.campaign.whereabouts import in_one_place, in_transit
 from engine.core.commands import Command, Prominence
 from engine.core.events import Event, PublicEvent, UnitEvent, Weight
 from engine.core.fields import Given, Name, Reason, pick
@@ -22,6 +22,7 @@ from engine.core.state import State
 from engine.core.table import Table
 from engine.model import any_of
 from engine.model.ids import Id, Kind
+from engine.model.people import Standing
 from engine.model.seats import Audience, Role
 from engine.model.units import Craft, Design, Unit, UnitKind, UnitStatus, Wing
 
@@ -157,7 +158,8 @@ def base(table: Table, squadron: Unit, carrier: Unit) -> None:
     check_not_fighting(squadron, carrier)
     if carrier.faction != squadron.faction:
         raise Invalid(f"{carrier.name} belongs to another faction.", field="carrier")
-    if not in_one_place(table.state, squadron, carrier) and squadron.place:
+    on_the_map = squadron.place or in_transit(table.state, squadron)
+    if on_the_map and not in_one_place(table.state, squadron, carrier):
         table.forbid(FORCES, f"{squadron.name} and {carrier.name} are not in one place.")
     taken = {unit.bay for unit in carried_by(table.state, carrier.id)}
     free = [bay for bay in (carrier.sheet.bays() if carrier.sheet else ()) if bay not in taken]
@@ -184,6 +186,12 @@ def in_hand(state: State, id: Id) -> Unit:
             f"{unit.name} is {'a hulk' if unit.status is UnitStatus.HULK else unit.status}."
         )
     return unit
+
+
+def check_not_carried(*units: Unit) -> None:
+    for unit in units:
+        if unit.carrier:
+            raise Invalid(f"{unit.name} goes where its carrier goes.", field="units")
 
 
 def check_not_fighting(*units: Unit) -> None:
@@ -300,5 +308,8 @@ class RetireUnit(Command, tag="unit.retire/1"):
         unit = in_hand(table.state, self.unit)
         check_not_fighting(unit)
         table.emit(FORCES, Decommissioned(unit.id, self.reason))
+        if unit.crew and unit.crew.alive:
+            table.emit(FORCES, CrewLeft(unit.id, unit.faction, unit.crew.alive, Standing.PRESENT))
+            match_sheet(table, FORCES, unit.id)
         for squadron in carried_by(table.state, unit.id):
             table.emit(FORCES, Based(squadron.id, None))

@@ -43,5 +43,5 @@ def in_one_place(state: State, one: Unit, other: Unit) -> bool:
 
 
 def refitting(state: State, unit: Unit) -> bool:
-    orders = state.deliveries.values()
+    orders = (order for order in state.deliveries.values() if order.faction == unit.faction)
     return any(order.goods is Goods.REFIT and order.unit == unit.id for order in orders)

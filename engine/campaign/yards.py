@@ -13,7 +13,13 @@ from engine.campaign.factions import SettingUp, check_may_raise_forces
 from engine.campaign.families import family_of
 from engine.campaign.fuel import FuelTransferred, change_fuel, counts_fuel, end_stranding
 from engine.campaign.pickers import FactionId, units_in_service
-from engine.campaign.units import check_not_fighting, in_hand, in_service, units_at_home
+from engine.campaign.units import (
+    check_not_carried,
+    check_not_fighting,
+    in_hand,
+    in_service,
+    units_at_home,
+)
 from engine.campaign.whereabouts import in_transit, place_of
 from engine.campaign.wounds import RECOVERY, return_dates
 from engine.core.commands import Command, Prominence
@@ -95,6 +101,15 @@ class Berthed(UnitEvent, tag="yard.berthed/1"):
 
     def says(self) -> str:
         return f"{link(self.unit)} takes a berth."
+
+
+class LostBerth(UnitEvent, tag="yard.berth-lost/1"):
+    def evolve(self, state: State) -> None:
+        dock = state.units[self.unit].dock
+        state.change(self.unit, dock=dock and Dock(dock.ticket))
+
+    def says(self) -> str:
+        return f"{link(self.unit)} loses its berth, and waits for another."
 
 
 class LeftYard(UnitEvent, tag="yard.left/1"):
@@ -199,6 +214,8 @@ def allot_berths(table: Table) -> None:
             table.emit(REPAIR, LeftYard(unit.id))
         elif used[yard] <= berths and not _is_berthed(unit):
             table.emit(REPAIR, Berthed(unit.id))
+        elif used[yard] > berths and _is_berthed(unit):
+            table.emit(REPAIR, LostBerth(unit.id))
 
 
 def work_dates(state: State) -> Iterator[int]:
@@ -270,7 +287,8 @@ def _port_clocks(state: State, unit: Unit) -> list[int]:
     """The days from which its weeks in port are counted, if a week would do it any good."""
     home = state.units.get(unit.carrier or "", unit)
     berthed = home.dock.berthed_on_day if home.dock else None
-    if unit.battle or not unit.in_hand or not (unit.dock or _wants_service(state, unit)):
+    fighting = unit.battle or home.battle
+    if fighting or not unit.in_hand or not (unit.dock or _wants_service(state, unit)):
         return []
     if berthed is not None:
         return [berthed]
@@ -395,6 +413,7 @@ class SendToYard(Command, tag="yard.queue/1"):
                 raise Invalid(f"{state.name_of(id)} belongs to another faction.", field="units")
             unit = in_hand(state, id)
             check_not_fighting(unit)
+            check_not_carried(unit)
             if unit.dock or not wants_yard(state, unit):
                 why = "is already in the yard" if unit.dock else "needs no work"
                 raise Invalid(f"{unit.name} {why}.", field="units")

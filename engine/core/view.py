@@ -37,6 +37,14 @@ def view(state: State, sight: Sight) -> State:
         fixed = isinstance(thing, Unit) and thing.kind is UnitKind.STATION
         return fixed or sees(sight, state.trackers(thing.id)) or thing.place in occupied
 
+    # A force with no ships in it cannot be sighted.
+    manned = {unit.force for unit in state.units.values()}
+    forces = {
+        id: force
+        for id, force in state.forces.items()
+        if sees(sight, state.trackers(id)) or (id in manned and locates(force))
+    }
+
     return State(
         campaign=state.campaign,
         seats=state.seats,
@@ -51,7 +59,7 @@ def view(state: State, sight: Sight) -> State:
         reports={id: report for id, report in state.reports.items() if knows(id)},
         places={id: _place(place, state, sight) for id, place in state.places.items()},
         routes=state.routes,
-        forces={id: force for id, force in state.forces.items() if locates(force)},
+        forces=forces,
         resources=state.resources,
         books={id: books for id, books in state.books.items() if knows(id)},
         deliveries={id: delivery for id, delivery in state.deliveries.items() if knows(id)},

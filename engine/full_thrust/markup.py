@@ -80,9 +80,20 @@ class ShipMarks(Marks, tag="ft.marks/1"):
 
     def shifted(self, old: Sheet, new: Sheet) -> Self:
         assert isinstance(old, ShipSheet) and isinstance(new, ShipSheet)
+        failures, shots_left = dict(self.failures), dict(self.shots_left)
+        for was, now in zip(old.plan.systems, new.plan.systems, strict=False):
+            if (number := now.number) in failures:
+                more = new.failed(now) - old.failed(was)
+                failures[number] = shift(failures[number], more, now.stages) or 0
+            if number in shots_left:
+                more = (new.shots_left(now) or 0) - (old.shots_left(was) or 0)
+                shots_left[number] = shift(shots_left[number], more, now.shots or 0) or 0
         return self.but(
             hull_lost=shift(self.hull_lost, new.hull_lost - old.hull_lost, new.plan.hull),
             armour_lost=shift(self.armour_lost, old.armour_left - new.armour_left, new.armour),
+            crew_lost=shift(self.crew_lost, new.crew_lost - old.crew_lost, new.manning()[1]),
+            failures=failures,
+            shots_left=shots_left,
         )
 
 
