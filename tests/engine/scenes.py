@@ -62,3 +62,62 @@ def against(rule):
     with pytest.raises(Illegal) as refused:
         yield
     assert refused.value.rule == rule
+
+
+def fleets(preset="full-thrust", **blue):
+    """Lantern and Raider, not yet in a battle. Each has 12 hull boxes and 40 crew."""
+    game = club(preset)
+    game.ship("Lantern", **blue)
+    game.ship("Raider", "Red")
+    return game
+
+
+def charted(preset="full-thrust", **blue):
+    """Home, Gap and Reach in a line, 3 days and 2 fuel apart. Lantern is Home, as force Van."""
+    game = fleets(preset, **{"systems": fitted(system("ftl")), "tank": 10} | blue)
+    game.do("place.add", name="Home", holder="Blue")
+    game.do("place.add", name="Gap", joins=["Home"], days=3, fuel=2)
+    game.do("place.add", name="Reach", joins=["Gap"], days=3, fuel=2)
+    muster(game, "Lantern")
+    return game
+
+
+def muster(game, *ships, name="Van", place="Home"):
+    game.do("unit.deploy", place=place, units=list(ships))
+    game.do("force.form", faction=game[ships[0]].faction, name=name, units=list(ships))
+
+
+def port(game, tank=50, **facilities):
+    """Blue's station Haven, at Home."""
+    game.ship("Haven", station=True, tank=tank)
+    game.do("unit.deploy", place="Home", units=["Haven"])
+    game.do("station.equip", station="Haven", **facilities)
+
+
+def officer(game, name="Okoro", unit="Lantern"):
+    game.do("person.enlist", faction=game[unit].faction, name=name, post="captain", unit=unit)
+
+
+def row(unit, marks=None, **fields):
+    """A line of a battle report."""
+    return {"unit": unit, "marks": marks and {"type": "ft.marks/1", **marks}, **fields}
+
+
+def report(game, *rows, name="Battle", **fields):
+    return game.do("battle.report", name=name, units=list(rows), **fields)
+
+
+def advance(game, days=7, **fields):
+    return game.do("calendar.advance", days=days, **fields)
+
+
+def amend(game, unit, **fields):
+    return game.do("unit.adjust", unit=unit, reason="Club rule", **fields)
+
+
+def books(game, faction="Blue"):
+    return game.state.books[game[faction].id]
+
+
+def funds(game, faction="Blue"):
+    return books(game, faction).balances.get(game["Credits"].id, 0)

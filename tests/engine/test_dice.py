@@ -89,8 +89,12 @@ def test_after_a_restore_old_rolls_are_unchecked_rather_than_forged():
 
 def test_a_preview_rolls_nothing():
     game = holed()
-    play = game.clerk().preview(game.request("ft.threshold", ship="Lantern", roll=True))
-    assert (play.answers, len(play.question.dice)) == ((), 3)
+    clerk, request = game.clerk(), game.request("ft.threshold", ship="Lantern", roll=True)
+    for high, face in [(False, 1), (True, 6)]:
+        [answer] = clerk.foresee(request, high=high).answers
+        assert list(answer.values.values()) == [face] * 3
+    assert not clerk.written
+    assert not any(cup.counter for cup in clerk.cups.values())
 
 
 def test_a_shot_refused_after_a_server_roll_keeps_that_die_in_the_log():

@@ -65,7 +65,7 @@ def test_the_captain_of_a_lost_ship_is_picked_up_by_the_winner():
     game.battle("Lantern")
     game.damage("Lantern", 12)
     assert game["Okoro"].status == "adrift"
-    close(game)
+    close(game, dice="11 1")
     assert (game["Okoro"].status, game["Okoro"].unit) == ("fit", None)
 
 

@@ -5,7 +5,20 @@ import pytest
 from engine.core.refusals import Refusal
 from engine.core.telling import tell_entry
 from engine.core.view import view, view_entry, view_play
-from tests.engine.scenes import adjust, close, club, duel, faces, fitted, next_turn, sortie
+from tests.engine.scenes import (
+    adjust,
+    advance,
+    amend,
+    charted,
+    close,
+    club,
+    duel,
+    faces,
+    fitted,
+    next_turn,
+    port,
+    sortie,
+)
 from tests.play import beam, system
 
 CLOSED = "closed-books"
@@ -156,3 +169,44 @@ def test_a_captor_knows_whom_they_hold():
     game.do("pilot.hit", squadron="Kestrels", hits=1, dice="1")
     close(game, "Red", terms="take")
     assert pilot in view(game.state, game["Red"].id).people
+
+
+def in_the_dark():
+    """Movement is hidden, and no place changes hands, since that would be public."""
+    game = charted(CLOSED)
+    game.do("campaign.describe", name="Test", closed_books=True, hidden_movement=True)
+    game.set(**{"campaign.transit.arrival-takes": False})
+    return game
+
+
+@pytest.mark.parametrize("days", [2, 4, 7])
+def test_two_campaigns_that_differ_in_where_a_force_went_look_the_same(days):
+    games = in_the_dark(), in_the_dark()
+    for game, to in zip(games, ["Gap", "Reach"], strict=True):
+        game.do("force.move", force="Van", to=to, who="Ann")
+        advance(game, days)
+    assert games[0].state != games[1].state
+    assert seen_by_red(games[0]) == seen_by_red(games[1])
+
+
+def test_a_week_of_repairs_and_spending_looks_the_same_whatever_it_held():
+    games = in_the_dark(), in_the_dark()
+    for game, boxes in zip(games, [1, 9], strict=True):
+        game.do("resource.add", name="Credits", opening=20)
+        port(game, yard=True, depot=True)
+        adjust(game, "Lantern", hull_lost=boxes)
+        amend(game, "Lantern", fuel=boxes)
+        game.do("yard.queue", faction="Blue", units=["Lantern"], who="Ann")
+        advance(game, 14, roll=True)
+    assert seen_by_red(games[0]) == seen_by_red(games[1])
+
+
+def test_a_hidden_force_is_seen_only_while_it_has_ships_beside_yours():
+    game = in_the_dark()
+    lantern, van = game["Lantern"].id, game["Van"].id
+    assert seen_by_red(game)[2].units[lantern].place is None
+    game.do("unit.deploy", place="Home", units=["Raider"])
+    assert seen_by_red(game)[2].units[lantern].force in seen_by_red(game)[2].forces
+    game.do("unit.deploy", place="Gap", units=["Lantern"])
+    assert seen_by_red(game)[2].units[lantern].place is None
+    assert van not in seen_by_red(game)[2].forces
