@@ -207,12 +207,9 @@ def _copy_flight(table: Table, battle: Id, squadron: Unit, row: UnitReport) -> N
         if each.kills:
             add_kills(table, squadron, state.people[each.pilot], None, each.kills)
     hit = [id for id, each in named.items() if each.hit or each.grade]
-    logged = sum(craft.squadron == squadron.id for craft in state.battles[battle].downed)
-    hits = len(aloft) if row.fate is Fate.DESTROYED else max(row.fighters_hit - logged, len(hit))
+    hits = len(aloft) if row.fate is Fate.DESTROYED else max(row.fighters_hit, len(hit))
     if hits > len(aloft):
-        raise Invalid(
-            f"{squadron.name} had only {len(aloft) + logged} flying.", field="fighters_hit"
-        )
+        raise Invalid(f"{squadron.name} had only {len(aloft)} flying.", field="fighters_hit")
     for id in [*hit, *(id for id in reversed(aloft) if id not in hit)][:hits]:
         table.emit(FATE, CraftHit(squadron.id, battle, id))
         if (each := named.get(id, PilotReport(id))).grade:

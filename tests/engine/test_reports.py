@@ -110,7 +110,7 @@ def test_copying_the_sheets_mid_battle_logs_only_what_is_new():
     game, _ = sortie()
     game.damage("Raider", 2)
     game.do("pilot.hit", squadron="Kestrels", hits=1, dice="2")
-    rows = [row("Kestrels", fighters_hit=3), row("Raider", {"hull_lost": 5}, fate="withdrew")]
+    rows = [row("Kestrels", fighters_hit=2), row("Raider", {"hull_lost": 5}, fate="withdrew")]
     game.do("battle.copy-sheets", battle="Battle", units=rows)
     assert (game["Kestrels"].craft.ready, game.sheet("Raider").hull_lost) == (3, 5)
     assert (game["Battle"].closed, game["Battle"].withdrawn) == (False, (game["Raider"].id,))
