@@ -61,7 +61,8 @@ def advance(war: Director, weeks: int = 1) -> None:
 
 def _refit(war: Director, faction: str) -> None:
     seat = war.player(faction)
-    if damaged := yards.in_need(war.state, {"faction": faction}):
+    wanting = yards.wanting_work(war.state, {"faction": faction})
+    if damaged := [unit for unit in wanting if yards.berths_for(war.state, unit)]:
         war.do("yard.queue", seat=seat, faction=faction, units=[unit.id for unit in damaged])
     for unit in replacements.short_handed(war.state, {}):
         state = war.state

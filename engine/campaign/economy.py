@@ -146,7 +146,8 @@ def check_economy(state: State, *ids: Id) -> None:
 
 
 class AddResource(Command, tag="resource.add/1"):
-    """Open a ledger, such as credits or ore. The first one pays for upkeep, repairs and ships."""
+    """Open a ledger, such as credits or ore. The first pays for repairs, replacements and upkeep,
+    so give the factions an income too, from places or in the settings."""
 
     title = "Add a resource"
 

@@ -26,7 +26,10 @@ STORY = rule(
     campaign can read it. A second write-up replaces the first on the battle's page.""",
 )
 
-Day = Annotated[int, Meta(ge=0, description="The campaign day on which it was fought.")]
+Day = Annotated[
+    int,
+    Meta(ge=0, description="The campaign day. A day that an advance skipped counts as its first."),
+]
 
 
 class ReportFiled(PublicEvent, tag="report.filed/1"):
@@ -170,6 +173,7 @@ class ReportLate(Revising, tag="battle.report-late/1"):
 
     title = "Report a battle late"
     cites = REPORTS
+    paper_knew = True
     rolls = True
 
     report: ReportBattle

@@ -170,7 +170,8 @@ def deliver(table: Table) -> None:
             table.emit(
                 REPLACEMENT, OrderClosed(order.id, order.faction, order.name, delivered=True)
             )
-            _unpack(table, order)
+            with table.making_for(order.id):
+                _unpack(table, order)
 
 
 def _is_held_up(state: State, order: Delivery) -> bool:
@@ -311,7 +312,11 @@ class BuildShip(Command, tag="delivery.build/1"):
         yards = [place.id for place in yard_places(state, {"design": design.id})]
         place = self.place or next(iter(yards), None)
         if MAP_ON.of(state) and state.places and place not in yards:
-            table.forbid(REPLACEMENT, f"{state.name_of(design.faction)} has no yard there.")
+            table.forbid(
+                REPLACEMENT,
+                f"{state.name_of(design.faction)} has no yard there. "
+                "That takes a station on the map, set up as a yard.",
+            )
         cost = _percent(design.points, SHIP_PERCENT.of(state))
         order = Delivery("", f"a new {design.class_name}", design.faction, Goods.SHIP, 0, cost=cost)
         days = max(-(-design.points // POINTS_A_DAY.of(state)), 1)

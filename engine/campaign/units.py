@@ -55,7 +55,8 @@ class Commissioned(PublicEvent, tag="unit.commissioned/1"):
         )
 
     def says(self) -> str:
-        return f"{link(self.unit)} ({self.class_name}) enters service with {link(self.faction)}."
+        kind = self.class_name.removeprefix(self.name).strip() or self.kind
+        return f"{link(self.unit)} ({kind}) enters service with {link(self.faction)}."
 
 
 class Built(UnitEvent, tag="unit.built/1"):

@@ -356,12 +356,13 @@ def stations(state: State, given: Given) -> list[Unit]:
     return [unit for unit in units_in_service(state, given) if unit.kind is UnitKind.STATION]
 
 
-def in_need(state: State, given: Given) -> list[Unit]:
+def wanting_work(state: State, given: Given) -> list[Unit]:
+    """Those with no yard at hand are offered too, so that the refusal can say why."""
     return [
         unit
         for unit in units_at_home(state, given)
         if unit.faction == given.get("faction") and not unit.dock and not unit.carrier
-        if wants_yard(state, unit) and berths_for(state, unit)
+        if wants_yard(state, unit) and not in_transit(state, unit)
     ]
 
 
@@ -404,7 +405,7 @@ class SendToYard(Command, tag="yard.queue/1"):
     role = Role.PLAYER
 
     faction: FactionId
-    units: Annotated[tuple[Id, ...], pick("Units", Kind.UNIT, in_need), Meta(min_length=1)]
+    units: Annotated[tuple[Id, ...], pick("Units", Kind.UNIT, wanting_work), Meta(min_length=1)]
 
     def decide(self, table: Table) -> None:
         state = table.state
@@ -418,7 +419,10 @@ class SendToYard(Command, tag="yard.queue/1"):
                 why = "is already in the yard" if unit.dock else "needs no work"
                 raise Invalid(f"{unit.name} {why}.", field="units")
             if not berths_for(state, unit):
-                raise Invalid(f"There is no friendly yard where {unit.name} is.", field="units")
+                how = "It takes a station in the same place, set up as a yard."
+                raise Invalid(
+                    f"There is no friendly yard where {unit.name} is. {how}", field="units"
+                )
             ahead = (each.dock for each in queue(state) if each.faction == unit.faction)
             table.emit(
                 REPAIR, Queued(id, max((each.ticket for each in ahead if each), default=0) + 1)

@@ -106,5 +106,5 @@ def _describe(field: shapes.Field) -> FieldSpec:
 def _option(state: State, thing: Thing) -> Option:
     faction = getattr(thing, "faction", None)
     detail = getattr(thing, "type", "")
-    label = f"{thing.name} ({detail})" if detail else thing.name
+    label = f"{thing.name} ({detail})" if detail and detail != thing.name else thing.name
     return Option(thing.id, label, (faction and state.name_of(faction)) or "")

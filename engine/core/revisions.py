@@ -222,10 +222,10 @@ class Reviser:
         if not _is_decided(play):
             return play
         outcome, before = attempt(self._plan.state, play), attempt(old, play)
-        if outcome == before:
-            return play
         known = not isinstance(outcome, str) and not isinstance(before, str)
         shifted = play.command.shifted(old, self._plan.state) if known else play.command
+        if outcome == before and shifted == play.command:
+            return play
         wanted = self._settle(play, outcome, shifted)
         self._plan.knock_ons.append((play, wanted))
         return wanted

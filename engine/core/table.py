@@ -6,7 +6,8 @@ again from the top, so a rule is a plain function that never has to remember whe
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from itertools import groupby
 
@@ -95,7 +96,8 @@ class Table:
         self._known = {key: value for each in draft.answers for key, value in each.values.items()}
         self._asked: set[str] = set()
         self._events: list[Event] = []
-        self._made: Counter[Kind] = Counter()
+        self._maker = draft.id
+        self._made: Counter[tuple[str, Kind]] = Counter()
         self._has_thrown = False
 
     def emit(self, rule: Rule, event: Event) -> None:
@@ -103,8 +105,15 @@ class Table:
         self._events.append(event.but(rule=rule.id, audience=event.witnesses(self.state)))
 
     def new_id(self, kind: Kind) -> Id:
-        self._made[kind] += 1
-        return make_id(kind, self._draft.id, self._made[kind])
+        self._made[self._maker, kind] += 1
+        return make_id(kind, self._maker, self._made[self._maker, kind])
+
+    @contextmanager
+    def making_for(self, order: Id) -> Iterator[None]:
+        """Numbers new things after their order, so that no id depends on another side's orders."""
+        self._maker = f"{order[1:]}-0"
+        yield
+        self._maker = self._draft.id
 
     def forbid(self, rule: Rule, objection: str) -> None:
         """Refuses a move against the rules. It returns only if the referee has overruled."""
