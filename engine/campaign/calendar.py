@@ -5,7 +5,17 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from engine.campaign import crew, economy, founding, replacements, salvage, transit, wounds, yards
+from engine.campaign import (
+    crew,
+    depots,
+    economy,
+    founding,
+    replacements,
+    salvage,
+    transit,
+    wounds,
+    yards,
+)
 from engine.core.commands import Command
 from engine.core.events import Event, PublicEvent, Weight
 from engine.core.fields import Given, carried
@@ -114,7 +124,7 @@ def _live_a_day(table: Table, *, turn_ends: bool) -> bool:
     founding.apply_scheduled(table)
     if turn_ends:
         economy.close_turn(table)
-        yards.close_turn(table)
+        depots.close_turn(table)
     wounds.discharge(table)
     crew.discharge(table)
     yards.work(table)

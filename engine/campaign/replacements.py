@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from engine.campaign import crew, economy
+from engine.campaign.depots import bases
 from engine.campaign.people import recruit
 from engine.campaign.pickers import units_in_hand
 from engine.campaign.places import Deployed, with_squadrons
@@ -20,7 +21,7 @@ from engine.campaign.units import (
     units_at_home,
 )
 from engine.campaign.whereabouts import MAP_ON, in_transit, refitting
-from engine.campaign.yards import bases, berths_for
+from engine.campaign.yards import berths_for
 from engine.core.commands import Command, Prominence
 from engine.core.events import Event, UnitEvent
 from engine.core.fields import Given, ShortText, pick

@@ -18,13 +18,13 @@ from engine.campaign.battles import (
     open_battle,
     still_open,
 )
+from engine.campaign.depots import Stocked
 from engine.campaign.families import family_of
 from engine.campaign.fuel import MOST_FUEL, burn
 from engine.campaign.people import everyone
 from engine.campaign.pickers import BattleId, UnitId
 from engine.campaign.pilots import FATE, CraftHit, FateSettled, add_kills, flying
 from engine.campaign.wounds import SEVERITY, harm
-from engine.campaign.yards import Stocked
 from engine.core.commands import Command, Prominence
 from engine.core.events import PublicEvent
 from engine.core.fields import Name, carried, pick

@@ -1,4 +1,4 @@
-"""Stations as yards, depots and hospitals, and a week's work in port."""
+"""The queue for a berth, and a week's work in port."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,9 +9,10 @@ import msgspec
 from msgspec import Meta
 
 from engine.campaign import economy
+from engine.campaign.depots import bases_by, fuel_room, refill
 from engine.campaign.factions import SettingUp, check_may_raise_forces
 from engine.campaign.families import family_of
-from engine.campaign.fuel import FuelTransferred, change_fuel, counts_fuel, end_stranding
+from engine.campaign.fuel import end_stranding
 from engine.campaign.pickers import FactionId, units_in_service
 from engine.campaign.units import (
     check_not_carried,
@@ -21,9 +22,8 @@ from engine.campaign.units import (
     units_at_home,
 )
 from engine.campaign.whereabouts import in_transit, place_of
-from engine.campaign.wounds import RECOVERY, return_dates
 from engine.core.commands import Command, Prominence
-from engine.core.events import PersonEvent, UnitEvent
+from engine.core.events import UnitEvent
 from engine.core.fields import Given, pick
 from engine.core.refusals import Invalid
 from engine.core.rules import rule
@@ -31,7 +31,6 @@ from engine.core.sentences import count, link, series
 from engine.core.state import State
 from engine.core.table import Table
 from engine.model.ids import Id, Kind
-from engine.model.people import Standing
 from engine.model.seats import Role
 from engine.model.units import Dock, Facilities, Unit, UnitKind
 
@@ -54,20 +53,6 @@ SYSTEM_TRIES = REPAIR.figure("system-tries", 3, "Tries at systems in a week", mo
 SYSTEM_ON = REPAIR.figure("system-on", 3, "A system is mended on this or more", least=1, most=6)
 BOX_PRICE = REPAIR.figure("box-price", 1, "Price of a hull or armour box")
 SYSTEM_PRICE = REPAIR.figure("system-price", 2, "Price of mending a system")
-REARM = rule(
-    "campaign.rearm",
-    "Rearming and refuelling",
-    """Each full week that a unit lies at a friendly depot refills its magazines, its one-shot
-    weapons and its tank, as far as the depot's stock goes. A depot's fuel is what is in its own
-    tank. A unit that is not on the map is refilled while it is in the home yard, from a stock that
-    never runs out.""",
-    house="At the end of each campaign turn a depot takes in fuel and munitions.",
-)
-FUEL_INTAKE = REARM.figure("fuel-intake", 20, "Fuel that a depot takes in each turn")
-MUNITIONS_INTAKE = REARM.figure("munitions-intake", 2, "Shots that a depot takes in each turn")
-HOSPITAL_DAYS = RECOVERY.figure(
-    "hospital-days", 3, "Days that a hospital saves a patient each turn"
-)
 WEEK = 7
 
 
@@ -140,53 +125,6 @@ class CraftRepaired(UnitEvent, tag="craft.repaired/1"):
         return f"{link(self.unit)} has {count(self.number, 'craft', 'craft')} flying again."
 
 
-class Stocked(UnitEvent, tag="unit.stocked/1"):
-    """Fuel and munitions that come from outside the campaign, or munitions that are issued."""
-
-    fuel: int = 0
-    munitions: int = 0
-
-    def evolve(self, state: State) -> None:
-        change_fuel(state, self.unit, self.fuel)
-        if stores := state.units[self.unit].facilities:
-            munitions = max(stores.munitions + self.munitions, 0)
-            state.change(self.unit, facilities=stores.but(munitions=munitions))
-
-    def says(self) -> str:
-        goods = [f"{self.fuel} fuel"] * bool(self.fuel)
-        goods += [count(abs(self.munitions), "shot")] * bool(self.munitions)
-        return (
-            f"{link(self.unit)} {'issues' if self.munitions < 0 else 'takes in'} {series(goods)}."
-        )
-
-
-class Treated(PersonEvent, tag="person.treated/1"):
-    hospital: Id
-    days: int
-
-    def evolve(self, state: State) -> None:
-        wound = state.people[self.person].wound
-        if wound and wound.back_on_day is not None:
-            state.change(self.person, wound=wound.but(back_on_day=wound.back_on_day - self.days))
-
-    def says(self) -> str:
-        saved = count(self.days, "day")
-        return f"The hospital on {link(self.hospital)} saves {link(self.person)} {saved}."
-
-
-def bases(state: State, faction: Id, role: str) -> list[Unit]:
-    """A faction's stations that serve as a `yard`, a `depot` or a `hospital`."""
-    stations = (
-        unit for unit in state.units.values() if unit.facilities and unit.faction == faction
-    )
-    return [each for each in stations if each.in_service and getattr(each.facilities, role)]
-
-
-def bases_by(state: State, unit: Unit, role: str) -> list[Unit]:
-    place = place_of(state, unit)
-    return [each for each in bases(state, unit.faction, role) if place and each.place == place]
-
-
 def berths_for(state: State, unit: Unit) -> int:
     if in_transit(state, unit):
         return 0
@@ -243,24 +181,6 @@ def work(table: Table) -> None:
     allot_berths(table)
 
 
-def close_turn(table: Table) -> None:
-    state = table.state
-    for faction in state.factions:
-        for depot in bases(state, faction, "depot"):
-            fuel = min(FUEL_INTAKE.of(state), _room(state, depot))
-            if not depot.battle and (fuel or MUNITIONS_INTAKE.of(state)):
-                table.emit(REARM, Stocked(depot.id, fuel, MUNITIONS_INTAKE.of(state)))
-    for back_on_day, id in list(return_dates(state)):
-        patient = state.people[id]
-        unit = state.units.get(patient.unit or "")
-        hospitals = bases(state, patient.faction, "hospital")
-        if unit and (in_transit(state, unit) or place_of(state, unit)):
-            hospitals = bases_by(state, unit, "hospital")
-        days = min(HOSPITAL_DAYS.of(state), back_on_day - state.campaign.day)
-        if hospitals and days > 0 and patient.standing is Standing.PRESENT:
-            table.emit(RECOVERY, Treated(id, hospitals[0].id, days))
-
-
 def wants_yard(state: State, unit: Unit) -> bool:
     if unit.sheet and unit.sheet.needs_repair():
         return True
@@ -274,13 +194,11 @@ def _is_berthed(unit: Unit) -> bool:
     return bool(unit.dock and unit.dock.berthed_on_day is not None)
 
 
-def _room(state: State, unit: Unit) -> int:
-    return (unit.tank or 0) - (unit.fuel or 0) if counts_fuel(state, unit) else 0
-
-
 def _wants_service(state: State, unit: Unit) -> bool:
     damaged_craft = unit.craft and unit.craft.damaged
-    return bool(damaged_craft or _room(state, unit) or (unit.sheet and unit.sheet.shots_missing()))
+    return bool(
+        damaged_craft or fuel_room(state, unit) or (unit.sheet and unit.sheet.shots_missing())
+    )
 
 
 def _port_clocks(state: State, unit: Unit) -> list[int]:
@@ -331,25 +249,10 @@ def _service(table: Table, unit: Unit) -> None:
     if unit.craft and unit.craft.damaged:
         table.emit(REPAIR, CraftRepaired(unit.id, unit.craft.damaged))
     if not place_of(table.state, unit):
-        _refill(table, unit.id, None)
+        refill(table, unit.id, None)
     for depot in bases_by(table.state, unit, "depot"):
-        _refill(table, unit.id, depot)
+        refill(table, unit.id, depot)
     end_stranding(table, unit.id)
-
-
-def _refill(table: Table, id: Id, depot: Unit | None) -> None:
-    unit = table.state.units[id]
-    shots, fuel = unit.sheet.shots_missing() if unit.sheet else 0, _room(table.state, unit)
-    if depot and depot.facilities:
-        shots = min(shots, depot.facilities.munitions)
-        is_depot = unit.facilities and unit.facilities.depot
-        fuel = 0 if is_depot else min(fuel, depot.fuel or 0)
-    if shots:
-        if depot:
-            table.emit(REARM, Stocked(depot.id, munitions=-shots))
-        family_of(unit).rearm(table, unit, shots)
-    if fuel:
-        table.emit(REARM, FuelTransferred(depot.id, id, fuel) if depot else Stocked(id, fuel))
 
 
 def stations(state: State, given: Given) -> list[Unit]:

@@ -1,6 +1,6 @@
 """What a week in port does to a Full Thrust sheet."""
 
-from engine.campaign import yards
+from engine.campaign import depots, yards
 from engine.campaign.families import Purse
 from engine.core.questions import Die
 from engine.core.state import State
@@ -45,7 +45,7 @@ def rearm(table: Table, unit: Unit, shots: int) -> None:
     sheet = sheet_of(unit)
     for system in sheet.working():
         if loaded := min(sheet.shots_spent.get(system.number, 0), shots):
-            table.emit(yards.REARM, ShotsSpent(unit.id, system.number, system.title, -loaded))
+            table.emit(depots.REARM, ShotsSpent(unit.id, system.number, system.title, -loaded))
             shots -= loaded
 
 
