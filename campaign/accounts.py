@@ -58,6 +58,10 @@ def invite_as_referee(reader: Reader, seat_id: Id) -> str:
     return invite(reader.campaign, seat.id)
 
 
+def cancel_reset_links(user: User) -> None:
+    Invitation.objects.filter(user=user).delete()
+
+
 def live_link(token: str) -> Invitation | None:
     return Invitation.objects.filter(digest=digest(token), expires__gt=timezone.now()).first()
 
@@ -109,7 +113,8 @@ def delete_account(user: User) -> None:
         seats = Reader(held.campaign, None, host=True).state.seats
         others = held.campaign.memberships.exclude(pk=held.pk).values_list("seat", flat=True)
         staying = [seats[id] for id in others if not seats[id].ended]
-        if seats[held.seat].is_referee and staying and not any(each.is_referee for each in staying):
+        referees = seats[held.seat].is_referee and not seats[held.seat].ended
+        if referees and staying and not any(each.is_referee for each in staying):
             raise Blocked(f"Appoint another referee for {held.campaign.checkpoint.name} first.")
     user.delete()
 

@@ -33,7 +33,10 @@ class MarkFields:
         self._totals = [name for name, _, _, most in totals if most]
         for name, label, now, most in totals:
             if most:
-                self._add(name, Number(label=f"{label}, of {most}", initial=now, required=False))
+                self._add(
+                    name,
+                    Number(label=f"{label}, of {most}", initial=now, min_value=0, required=False),
+                )
         stages = [
             (f"{each.number}:{stage}", each, stage)
             for each in sheet.plan.systems

@@ -1,5 +1,6 @@
 """The grid that takes a battle's end state from its paper sheets."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -53,6 +54,7 @@ class Row:
 
     def __init__(self, form: CommandForm, state: State, unit: Unit, *, closing: bool) -> None:
         self.form, self.unit, self.prefix = form, unit, f"{unit.id}-"
+        earlier = len(form.fields)
         endings = [
             (key, label)
             for key, (label, _, after) in ENDINGS.items()
@@ -63,18 +65,21 @@ class Row:
             MarkFields(form, unit.sheet, self.prefix) if isinstance(unit.sheet, ShipSheet) else None
         )
         if unit.tank:
-            fuel = Number(label=f"Fuel left, of {unit.tank}", initial=unit.fuel, required=False)
+            fuel = Number(
+                label=f"Fuel left, of {unit.tank}", initial=unit.fuel, min_value=0, required=False
+            )
             fuel.show_hidden_initial = True
             self._add("fuel", fuel)
         self._pilots = flying(state, unit) if unit.battle else ready_to_fly(state, unit)
         if unit.craft:
             self._add(
                 "fighters_hit",
-                Number(label=f"Fighters hit, of {len(self._pilots)}", required=False),
+                Number(label=f"Fighters hit, of {len(self._pilots)}", min_value=0, required=False),
             )
         for pilot in self._pilots:
             self._add(pilot.id, select(pilot.name, PILOT_FATES))
             self._add(f"{pilot.id}-kills", Number(label="Kills", min_value=0, required=False))
+        self.field_names = list(form.fields)[earlier:]
 
     def figures(self) -> list[forms.BoundField]:
         names = [self.prefix + name for name in ("fuel", "fighters_hit", "fate")]
@@ -122,8 +127,20 @@ class Row:
         return self.form.cleaned_data.get(self.prefix + name)
 
 
+class GridForm(CommandForm):
+    rows: Sequence[Row] = ()
+
+    def problems(self) -> list[tuple[str, str, str]]:
+        """Every row has the same labels, so a problem also names its unit."""
+        units = {name: row.unit.name for row in self.rows for name in row.field_names}
+        return [
+            (name, f"{units[name]}, {label}" if name in units else label, message)
+            for name, label, message in super().problems()
+        ]
+
+
 @form_of(CopySheets)
-class CopySheetsForm(CommandForm):
+class CopySheetsForm(GridForm):
     fields_template = "battle/grid.html"
     by_hand = ("units",)
     previews = True
@@ -137,7 +154,7 @@ class CopySheetsForm(CommandForm):
 
 
 @form_of(ReportBattle, FileReport, ReportLate)
-class ReportForm(ClosingForm):
+class ReportForm(GridForm, ClosingForm):
     """First asks when, and who was there. The seat and the date decide which command it sends."""
 
     fields_template = "battle/report.html"
@@ -145,7 +162,10 @@ class ReportForm(ClosingForm):
         spec.name for kind in (ReportBattle, FileReport, ReportLate) for spec in fields_of(kind)
     )
     keeps_draft = True
-    button = "Enter the battle"
+
+    @property
+    def button(self) -> str:  # type: ignore[override]
+        return "Enter the battle" if self.seat.is_referee else "File the report"
 
     @property
     def title(self) -> str:

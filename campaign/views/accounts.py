@@ -59,6 +59,7 @@ def account(request: HttpRequest) -> HttpResponse:
     form.fields["new_password2"].help_text = ""
     if form.is_valid():
         update_session_auth_hash(request, form.save())
+        accounts.cancel_reset_links(user)
         messages.success(request, "Your password is changed.")
         return redirect("account")
     if action == "revoke":

@@ -54,7 +54,8 @@ def chronicle(request: HttpRequest, reader: Reader) -> HttpResponse:
     charts = [
         (title, [(day, figures.get(key, {})) for day, figures in tallies])
         for key, title in measures.items()
-        if len(tallies) > 1 and any(any(figures.get(key, {}).values()) for _, figures in tallies)
+        if len(tallies) > 1 and tallies[-1][1].get(key)
+        if any(any(figures.get(key, {}).values()) for _, figures in tallies)
     ]
     scorers = sorted(
         (each for each in state.people.values() if each.kills), key=lambda each: -each.kills
