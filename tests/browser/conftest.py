@@ -106,6 +106,11 @@ def campaign(page):
     return made
 
 
+def fill(scope, **values):
+    for name, value in values.items():
+        scope.locator(f"[name={name.replace('answer_', 'answer-')}]").first.fill(str(value))
+
+
 def press(page, name, within=None):
     """Taps a button or a link, and waits for what it sends."""
     scope = within or page
@@ -125,5 +130,5 @@ def tap_unit(page, name):
         ".order-of-battle > details", has=page.locator(f"summary strong:text-is('{name}')")
     )
     if row.get_attribute("open") is None:
-        row.locator("summary").click()
+        row.locator("summary").first.click()
     return row

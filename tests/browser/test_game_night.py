@@ -35,7 +35,7 @@ def test_damage_takes_three_taps_and_the_list_keeps_its_place(battle, page):
     page.keyboard.type("4")
     top = row.bounding_box()["y"]
     press(page, "Save", row)
-    expect(row.locator("summary")).to_contain_text("16/20")
+    expect(row.locator("> summary")).to_contain_text("16/20")
     assert row.bounding_box()["y"] == pytest.approx(top, abs=2)
     expect(page.locator(".undo-bar")).to_be_in_viewport()
     expect(page.locator(".undo-bar")).to_contain_text("Red 9 takes 4 damage.")
@@ -51,7 +51,7 @@ def test_a_check_takes_dice_or_taps_or_a_server_roll(battle, page):
         expect(hit(page, ship, 5)).to_contain_text("check these 9 systems. They fail on 5+.")
     row = tap_unit(page, "Blue 1")
     page.keyboard.type("461325512")
-    press(page, "Save", row)
+    press(page, "Check", row)
     assert lost("Blue 1") == [2, 6, 7]
 
     row = tap_unit(page, "Blue 2")
@@ -67,14 +67,14 @@ def test_bad_dice_are_named_and_stay_typed(battle, page):
     row = hit(page, "Blue 1", 5)
     for typed, cause in [("461325517", "A d6 cannot show 7."), ("4613", "takes 9 dice")]:
         row.locator("[name=dice]").fill(typed)
-        press(page, "Save", row)
+        press(page, "Check", row)
         expect(row.get_by_role("alert")).to_contain_text(cause)
         expect(row.locator("[name=dice]")).to_have_value(typed)
     assert len(battle["Blue 1"]["checks_owed"]) == 1
 
 
 def test_wrecks_go_last_and_undo_brings_them_back(battle, page):
-    rows = page.locator(".order-of-battle summary")
+    rows = page.locator(".order-of-battle > details > summary")
     hit(page, "Blue 1", 20)
     expect(rows.last).to_contain_text("Blue 1 destroyed")
     press(page, "Undo")
@@ -106,7 +106,7 @@ def test_a_double_tap_records_once(battle, page):
     row = tap_unit(page, "Blue 1")
     page.keyboard.type("3")
     row.get_by_role("button", name="Save").dblclick()
-    expect(row.locator("summary")).to_contain_text("17/20")
+    expect(row.locator("> summary")).to_contain_text("17/20")
     assert battle["Blue 1"]["hull_lost"] == 3
 
 
@@ -117,4 +117,4 @@ def test_two_phones_add_up_and_see_each_other(battle, page, new_page):
     other.keyboard.type("2")
     hit(page, "Red 1", 1)
     press(other, "Save", row)
-    expect(tap_unit(page, "Red 1").locator("summary")).to_contain_text("17/20", timeout=10_000)
+    expect(tap_unit(page, "Red 1").locator("> summary")).to_contain_text("17/20", timeout=10_000)

@@ -4,14 +4,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.conftest import Campaign, press, sign_up, tap_unit
+from tests.browser.conftest import Campaign, fill, press, sign_up, tap_unit
 
 FLEET = Path(__file__).parents[1] / "fixtures" / "fleet.json"
-
-
-def fill(scope, **values):
-    for name, value in values.items():
-        scope.locator(f"[name={name.replace('answer_', 'answer-')}]").first.fill(str(value))
 
 
 def set_up(page, new_page):
@@ -98,7 +93,7 @@ def test_a_campaign_of_two_battles(page, new_page):
     press(page, "Save", row)
     expect(row).to_contain_text("Row 2 gone: check these 9 systems. They fail on 4+.")
     fill(row, dice="111611111")
-    press(page, "Save", row)
+    press(page, "Check", row)
     assert (war["Tollgate"]["thrust"], war["Tollgate"]["crew_factors"]) == (2, 3)
     press(page, "Damage control", row)
     page.get_by_role("radio", name="3: mends on 4+").check()
@@ -119,14 +114,15 @@ def test_a_campaign_of_two_battles(page, new_page):
     press(page, "Save", row)
     press(page, "Close the battle")
     page.get_by_role("radio", name="League").check()
-    fill(page, dice="222")
-    press(page, "Save")
+    for dice in ("111", "222"):  # The days out of Tollgate's wounded crew, then of the pilot.
+        fill(page, dice=dice)
+        press(page, "Close the battle" if dice == "111" else "Save")
     assert war["Ada Quill"]["wound"] == {"grade": 3, "back_on_day": 6}
     wounded = war.state()["seq"]
 
     war.open()
     press(page, "Advance the calendar")
-    press(page, "Save")
+    press(page, "Advance")
     assert war["Ada Quill"]["status"] == "fit"
 
     start_battle(page, war, "Second Wind", "Tollgate", "Pennywort", pikeman)
@@ -143,9 +139,9 @@ def test_a_campaign_of_two_battles(page, new_page):
     page.goto(f"/c/spring-war/roster/?at={wounded}")
     expect(page.get_by_role("row", name="Ada Quill")).to_contain_text("injured")
     press(page, "Ada Quill")
-    expect(page.locator(".log")).not_to_contain_text("has recovered")
+    expect(page.locator(".log").last).not_to_contain_text("has recovered")
     press(page, "Back to today")
-    expect(page.locator(".log")).to_contain_text("Ada Quill has recovered.")
+    expect(page.locator(".log").last).to_contain_text("Ada Quill has recovered.")
     press(page, "History")
     expect(page.get_by_role("heading", name="First Light")).to_be_visible()
     page.locator(".said", has_text="Row 2 of Tollgate is gone").locator(".cite").click()

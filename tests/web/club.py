@@ -1,6 +1,8 @@
 """A small campaign in the database, the people around it, and every address that they can visit."""
 
 import re
+from html import unescape
+from html.parser import HTMLParser
 from itertools import product
 
 from django.contrib.auth.models import User
@@ -18,6 +20,7 @@ from engine.core.commands import commands, read_command
 from engine.core.dice import read_dice
 from engine.core.fields import fields_of
 from engine.core.questions import Reply
+from engine.core.state import TABLES
 from tests.play import beam, system
 
 PAGES, API = "/c/war/", "/api/v1/campaigns/war/"
@@ -25,7 +28,15 @@ SEATS = {"referee": "s1", "player": "s4", "opponent": "s5", "spectator": "s6"}
 EVERYONE = [*SEATS, "stranger", "visitor"]
 # An id is a letter and the number of the entry that made it.
 BLUE, RED, LANTERN, RAIDER, KESTREL, BATTLE = "f2", "f3", "u7", "u8", "u9", "b10"
+# These are made by `Club.grow`, when it comes straight after `Club.found`.
+ADVANCE, MARKS, HOME, FORD, TENDER, ROVER = 11, "r12", "l13", "l14", "u15", "u16"
+PICKET, ORDER, FILED = "t18", "o19", "q20"
 PLAYERS_OWN = {"s": "s4", "f": BLUE, "d": "d7", "u": LANTERN, "p": "p9", "b": BATTLE}
+PLAYERS_OWN |= {"r": MARKS, "l": HOME, "w": "w14", "t": PICKET, "o": ORDER, "q": FILED}
+INCIDENTAL = re.compile(
+    r"\b[0-9a-f]{64}\b|>[0-9a-f]{12}<|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?"  # hashes, times
+    r"""|name="(key|csrfmiddlewaretoken)" value="[^"]*"|\b[A-Za-z0-9]{64}\b"""  # tokens
+)
 
 
 def cruiser(name, **changes):
@@ -63,8 +74,46 @@ class Club:
             Membership.objects.create(campaign=self.campaign, user=self.users[who], seat=SEATS[who])
         return self
 
-    def do(self, name, /, *, who="referee", key="", dice="", roll=False, answers=None, **fields):
-        reply = Reply(read_dice(dice), roll, answers or {})
+    def grow(self, suffix=""):
+        """Writes ten entries, after which there is a thing of every kind.
+
+        With closed books nobody can file a report, so there are nine.
+        """
+        self.do("calendar.advance", days=1)
+        self.do("resource.add", name=f"Marks{suffix}", opening=100)
+        home = self.make("l", "place.add", name=f"Home{suffix}", holder=BLUE, income=10)
+        self.do("place.add", name=f"Ford{suffix}", joins=[home], days=3, fuel=2)
+        tender = self.ship(f"Tender{suffix}", BLUE)
+        rover = self.ship(f"Rover{suffix}", RED)
+        self.do("unit.deploy", place=home, units=[tender, rover])
+        self.do("force.form", faction=BLUE, name=f"Picket{suffix}", units=[tender])
+        self.do("delivery.build", design="d7", name=f"Wick{suffix}", overrule="It has no yard")
+        if not self.state.campaign.closed_books:
+            rows = [{"unit": id, "fate": "survived"} for id in (tender, rover)]
+            self.do("report.file", who="player", report={"name": f"Brush{suffix}", "units": rows})
+        return self
+
+    def make(self, letter, name, /, **fields):
+        """Sends a command, and gives the id of the first thing of one kind that it made."""
+        return f"{letter}{self.do(name, **fields).seq}"
+
+    def ship(self, name, faction, **changes):
+        return self.make("u", "ft.import", faction=faction, designs=[cruiser(name, **changes)])
+
+    def do(
+        self,
+        name,
+        /,
+        *,
+        who="referee",
+        key="",
+        dice="",
+        roll=False,
+        answers=None,
+        overrule="",
+        **fields,
+    ):
+        reply = Reply(read_dice(dice), roll, answers or {}, overrule)
         request = Request(SEATS[who], read_command(name, fields), reply)
         return writer.submit(self.campaign, request, key=key)
 
@@ -110,11 +159,29 @@ class Club:
     def head(self):
         return StoredEntry.objects.filter(campaign=self.campaign).count()
 
+    @property
+    def ids(self):
+        state = self.state
+        return [id for table in TABLES for id in getattr(state, table) if id[0].isalpha()]
+
+    def read(self, who, path="", **query):
+        """The words on one of the campaign's pages."""
+        response = self[who].get(PAGES + path, query)
+        assert response.status_code == 200, words(response)
+        return words(response)
+
+    def submit(self, who, url, typed=None, button=None):
+        """Opens a form, types over some of its fields, and sends it as a browser would."""
+        form = filled_in(self[who].get(url)) | (typed or {})
+        return self[who].post(url, form | ({button: ""} if button else {}))
+
+    def look_around(self, who, urls):
+        pages = {url: self[who].get(url) for url in urls}
+        return {url: (got.status_code, INCIDENTAL.sub("", text(got))) for url, got in pages.items()}
+
     def addresses(self):
         """Every route into the campaign, filled in with every entry, thing and command form."""
-        state = self.state
-        tables = ("seats", "factions", "designs", "units", "people", "battles")
-        ids = [id for table in tables for id in getattr(state, table)]
+        ids = self.ids
         found = addresses(seq=range(1, self.head + 1), id=ids)
         forms = [
             form_url(name, id)
@@ -138,7 +205,7 @@ def routes(patterns=None, prefix=""):
 
 def addresses(**values):
     """The routes into the campaign, apart from the two that serve commands."""
-    values = {"slug": ["war"], "seat": ["s4"], "faction": [BLUE], "seq": [7]} | values
+    values = {"slug": ["war"], "seat": ["s4"], "faction": [BLUE], "seq": [ADVANCE]} | values
     values.setdefault("id", PLAYERS_OWN.values())
     return [
         path % dict(zip(names, chosen, strict=True))
@@ -160,5 +227,42 @@ def text(response):
     return response.getvalue().decode()
 
 
+def words(response):
+    """What a page says, on one line, without its markup and its links to rules."""
+    page = re.sub(r"</?(a|span|b|strong)\b[^>]*>|§", "", text(response))
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+
+class _Fields(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.values, self._select = {}, None
+
+    def handle_starttag(self, tag, attrs):
+        said = dict(attrs)
+        if tag == "select":
+            self._select = said["name"]
+        elif tag == "option" and ("selected" in said or self._select not in self.values):
+            self.values[self._select] = [said.get("value", "")]
+        elif tag == "input" and "name" in said:
+            if said.get("type") not in ("checkbox", "radio"):
+                self.values.setdefault(said["name"], []).append(said.get("value", ""))
+            elif "checked" in said:
+                self.values.setdefault(said["name"], []).append(said.get("value", "on"))
+
+
+def filled_in(response):
+    """What a browser would send from the command's form on a page, if nothing were touched."""
+    fields = _Fields()
+    fields.feed(re.search(r'<form class="command".*?</form>', text(response), re.DOTALL)[0])
+    return {name: each[0] if len(each) == 1 else each for name, each in fields.values.items()}
+
+
+def problem(response):
+    return unescape(
+        re.search(r'class="problem" role="alert">(.*?)</div>', text(response), re.DOTALL)[1]
+    )
+
+
 def link_in(printed):
-    return re.search(r"/join/[\w-]+/", printed)[0]
+    return re.search(r"/(join|reset)/[\w-]+/", printed)[0]

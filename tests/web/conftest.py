@@ -15,3 +15,9 @@ def empty_club(db, settings):
 def club(empty_club):
     """A private campaign with a battle open: see `Club.found`."""
     return empty_club.found()
+
+
+@pytest.fixture
+def grown(club):
+    """The same with a thing of every kind, in 20 entries: see `Club.grow`."""
+    return club.grow()

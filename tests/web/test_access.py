@@ -13,6 +13,7 @@ from campaign import accounts
 from campaign.models import Invitation
 from engine.core.commands import commands
 from engine.core.fields import fields_of
+from engine.model.ids import Kind
 from engine.model.seats import Role
 from tests.web.club import (
     API,
@@ -34,6 +35,10 @@ REFEREES_ONLY = ("/backup/", "/export/")
 POST_ONLY = ("/invite/", "/invitation/", "/fleet/")
 NEWCOMER = {"username": "newcomer", "password1": "tallow gap 9", "password2": "tallow gap 9"}
 SIGN_IN = "sign in"
+LISTED_ELSEWHERE = tuple(
+    f"/{PLAYERS_OWN[kind]}/" for kind in (Kind.SEAT, Kind.ROUTE, Kind.DELIVERY)
+)
+SHARED = (Kind.BATTLE, Kind.REPORT)
 
 either_visibility = pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
 
@@ -75,9 +80,14 @@ def well_formed(kind):
     return body
 
 
+def test_the_walks_reach_a_thing_of_every_kind(grown):
+    assert {id[0] for id in PLAYERS_OWN.values() if id in grown.ids} == set(Kind)
+
+
 @either_visibility
 @pytest.mark.parametrize("who", EVERYONE)
 def test_reading_every_route(club, who, public):
+    club.grow()
     club.describe(public=public)
     for url in addresses():
         if url.endswith(POST_ONLY):
@@ -85,7 +95,7 @@ def test_reading_every_route(club, who, public):
         elif url.endswith(REFEREES_ONLY):
             expected = 200 if who == "referee" else refusal(who, url, public)
         elif who in SEATS or public:
-            expected = 302 if url.endswith("/s4/") else 200  # A seat's page is the table.
+            expected = 302 if url.endswith(LISTED_ELSEWHERE) else 200
         else:
             expected = refusal(who, url, public, needs_seat=False)
         assert outcome(club[who].get(url)) == expected, url
@@ -94,13 +104,14 @@ def test_reading_every_route(club, who, public):
 @either_visibility
 @pytest.mark.parametrize("who", EVERYONE[1:])
 def test_posting_to_any_route_but_a_commands_writes_nothing(club, who, public):
+    club.grow()
     club.describe(public=public)
     ship = {"name": "Cuckoo", "mass": 10, "hull": {"points": 3}}
     for url in addresses(faction=["f3" if who == "player" else BLUE]):
         response = club[who].post(url, ship, "application/json")
         if url.endswith(POST_ONLY):
             assert outcome(response) == refusal(who, url, public), url
-    assert (club.head, Invitation.objects.count()) == (11, 0)
+    assert (club.head, Invitation.objects.count()) == (21, 0)
 
 
 @pytest.mark.parametrize("who", EVERYONE)
@@ -125,12 +136,13 @@ def test_a_private_campaign_looks_like_one_that_does_not_exist(club):
 @either_visibility
 @pytest.mark.parametrize("who", EVERYONE)
 def test_every_command_by_form_and_by_api(club, who, public):
+    club.grow()
     club.describe(public=public)
     for name, kind in commands().items():
         url, body = form_url(name), well_formed(kind)
         allowed = who == "referee" or (who in ("player", "opponent") and kind.role is Role.PLAYER)
-        if who == "opponent" and kind.subject_kind() not in (None, "b"):
-            allowed = False  # The battle is the only one of the player's things that is shared.
+        if who == "opponent" and kind.subject_kind() not in (None, *SHARED):
+            allowed = False
         if allowed and not kind.subject_kind() and who != "referee":
             continue  # Undo and answers depend on whose entry it is: see below.
         attempts = [
@@ -141,7 +153,7 @@ def test_every_command_by_form_and_by_api(club, who, public):
         for target, send, data in attempts:
             with transaction.atomic():
                 response = send(target, *data)
-                got, written = outcome(response), club.head - 11
+                got, written = outcome(response), club.head - 21
                 transaction.set_rollback(True)
             if not allowed:
                 assert (got, written) == (refusal(who, target, public), 0), target
@@ -189,10 +201,11 @@ def test_a_form_without_its_csrf_token_is_refused(club):
 
 
 def test_an_ended_seat_loses_access_even_to_the_past(club):
+    club.grow()
     club.do("seat.end", seat="s4")
     for url in [*addresses(), form_url("ft.damage")]:
         if not url.endswith(POST_ONLY):
-            assert club["player"].get(url, {"at": 10}).status_code == 404, url
+            assert club["player"].get(url, {"at": 20}).status_code == 404, url
     assert club.send("player", "ft.damage", ship=LANTERN, points=1).status_code == 404
     assert "Border War" not in text(club["player"].get("/"))
 

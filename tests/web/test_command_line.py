@@ -1,6 +1,7 @@
 """The calls that scripts rely on."""
 
 import json
+import re
 from io import StringIO
 from pathlib import Path
 
@@ -13,6 +14,12 @@ from tests.server import decklog
 from tests.web.club import link_in, text
 
 FLEET = Path(__file__).parents[1] / "fixtures" / "fleet.json"
+SHOWN_OFF = {
+    "campaign": "calendar transit repair rearm replacement salvage prisoners economy",
+    "crew": "casualties survivors",
+    "pilot": "fate severity modifiers rescue recovery experience",
+    "fuel": "burn empty transfer",
+}
 
 pytestmark = pytest.mark.usefixtures("empty_club")
 
@@ -229,7 +236,14 @@ def test_the_demo_is_a_whole_war_that_anyone_can_read(empty_club):
     assert state("demo") == now
     assert "station" in {unit["kind"] for unit in now["units"]}
     assert any(unit["kind"] == "ship" and unit["fuel"] == 0 for unit in now["units"])
-    assert sum(battle["closed"] for battle in now["battles"]) >= 3
+    assert sum(battle["closed"] for battle in now["battles"]) >= 8
+    assert len(now["factions"]) >= 3
+    assert len({person["name"] for person in now["people"]}) >= 60
+    assert {"captured", "missing"} <= {person["status"] for person in now["people"]}
+    cited = set(re.findall(r'"rule": ?"([^"]+)"', run("export", "demo")))
+    for family, names in SHOWN_OFF.items():
+        ids = {f"{family}.{name}" for name in names.split()}
+        assert 2 * len(ids & cited) >= len(ids), ids - cited
 
     def pilots(state, status):
         people = state["people"]
@@ -240,10 +254,17 @@ def test_the_demo_is_a_whole_war_that_anyone_can_read(empty_club):
     assert pilots(now, "injured")
     assert pilots(now, "dead")
     third_battle = now["battles"][2]["id"][1:]
-    earlier = (state("demo", "--at", int(third_battle) - back) for back in (2, 1))
-    assert pilots(next(earlier), "injured") & pilots(next(earlier), "fit")
+    assert pilots(state("demo", "--at", third_battle), "injured") & pilots(now, "fit")
     assert "sound" in run("verify", "demo")
     assert 'href="/c/demo/"' in text(empty_club["visitor"].get("/"))
+    things = [
+        f"{each['id']}/"
+        for name in ("battles", "places", "forces", "resources")
+        for each in now[name]
+    ]
+    things += {each["status"]: f"{each['id']}/" for each in now["people"]}.values()
+    for page in ["", "story/", "map/", "supply/", "roster/", *things]:
+        assert empty_club["visitor"].get(f"/c/demo/{page}").status_code == 200, page
 
 
 def test_the_real_command_line_on_a_fresh_data_folder(club, tmp_path, file, monkeypatch):

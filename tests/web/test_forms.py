@@ -1,20 +1,13 @@
 import re
-from html import unescape
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from campaign.models import Campaign
-from tests.web.club import BLUE, LANTERN, PAGES, RAIDER, form_url, text
+from tests.web.club import BLUE, LANTERN, PAGES, RAIDER, form_url, problem, text
 
 AIM = {"target": RAIDER, "answer-range": "9", "answer-arc": "F"}
 DESIGN = {"name": "Wren", "mass": "20", "hull": "6", "movement": "cinematic"}
-
-
-def problem(response):
-    return unescape(
-        re.search(r'class="problem" role="alert">(.*?)</div>', text(response), re.DOTALL)[1]
-    )
 
 
 def key_of(response):
@@ -30,7 +23,7 @@ def key_of(response):
         ("ft.fire", AIM, "dice", "4x1", "“x” is not a die"),
         ("ft.fire", AIM, "answer-range", "far", "“far”"),
         ("ft.damage", {}, "points", "lots", "whole number"),
-        ("ft.damage", {}, "points", "-1", "greater than or equal to 0"),
+        ("ft.damage", {}, "points", "-1", "The least is 0."),
         ("ft.orders", {}, LANTERN, "+9", "thrust"),
         ("ft.orders", {}, LANTERN, "sideways", "sideways"),
         ("ft.design", DESIGN, "hull", "4/0/4", "none of them empty"),

@@ -7,24 +7,37 @@ from django.db import transaction
 from django.utils.html import escape
 
 from tests.play import beam, system
-from tests.web.club import API, BATTLE, BLUE, KESTREL, LANTERN, PAGES, addresses, text
+from tests.web.club import (
+    API,
+    BATTLE,
+    BLUE,
+    KESTREL,
+    LANTERN,
+    PAGES,
+    RED,
+    ROVER,
+    TENDER,
+    addresses,
+    text,
+)
 
 HOSTILE = """<script>x</script>"'><img src=x>{{7}}"""
-INCIDENTAL = re.compile(
-    r"\b[0-9a-f]{64}\b|>[0-9a-f]{12}<|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?"  # hashes, times
-    r"""|name="(key|csrfmiddlewaretoken)" value="[^"]*"|\b[A-Za-z0-9]{64}\b"""  # tokens
-)
 
 
 @pytest.mark.parametrize(("who", "how"), [("referee", "corrected"), ("opponent", "known")])
 def test_every_page_renders_at_every_entry(empty_club, who, how):
     club = empty_club.found("closed-books")
     club.fight()
-    for at in range(1, 25):
-        for url in addresses(seq=[at], id=[BLUE, "d8", LANTERN, KESTREL, BATTLE]):
+    club.grow()
+    advances, resource, place = (24, 25), "r26", "l27"
+    for at in range(1, club.head + 1):
+        things = [BLUE, "d8", LANTERN, KESTREL, BATTLE, *[resource, place, "t32"] * (at > 24)]
+        for url in addresses(seq=[at], id=things):
             if url.startswith(PAGES) and not url.endswith(("/invite/", "/backup/")):
                 made = re.search(r"/[a-z](\d+)/$", url)
-                expected = 404 if made and int(made[1]) > at else 200
+                absent = made and int(made[1]) > at
+                absent = absent or (url.endswith("/digests/") and at not in advances)
+                expected = 404 if absent else 200
                 assert club[who].get(url, {"at": at, "as": how}).status_code == expected, (url, at)
 
 
@@ -48,11 +61,6 @@ def test_a_moment_that_never_was_is_explained(club, query, cause):
     assert (response.status_code, cause in text(response)) == (400, True)
 
 
-def look_around(club, who, urls):
-    pages = {url: club[who].get(url) for url in urls}
-    return {url: (got.status_code, INCIDENTAL.sub("", text(got))) for url, got in pages.items()}
-
-
 def secret_war(club, *, hull, screens, tank, pilot, order, damage, misses, fate):
     """What the opponent sees of it, during the battle and after, and what the player sees."""
     systems = [beam(3), system("drive", 6), system("fire-control"), *[system("screen")] * screens]
@@ -65,12 +73,12 @@ def secret_war(club, *, hull, screens, tank, pilot, order, damage, misses, fate)
         club.do("log.redo", who="player", undo=14)
         club.do("pilot.hit", who="player", squadron=KESTREL, hits=1, dice=fate)
         club.fire(who="player")
-        during = look_around(club, "opponent", club.addresses())
+        during = club.look_around("opponent", club.addresses())
         club.do("question.answer", who="player", play="17", dice=misses)
         club.do("ft.adjust", ship=LANTERN, marks={"hull_lost": 0}, reason=pilot)
         past = [f"{url}?at=16&as=known" for url in addresses()]
-        after = look_around(club, "opponent", addresses(seq=[18, 19]) + past)
-        own = look_around(club, "player", [f"{PAGES}{LANTERN}/", f"{API}state/"])
+        after = club.look_around("opponent", addresses(seq=[18, 19]) + past)
+        own = club.look_around("player", [f"{PAGES}{LANTERN}/", f"{API}state/"])
         transaction.set_rollback(True)
     return during, after, own
 
@@ -94,14 +102,53 @@ def test_with_closed_books_a_secret_changes_nothing_that_the_opponent_sees(empty
 
 def test_hostile_names_stay_text(empty_club):
     systems = [beam(3) | {"label": HOSTILE}, system("drive", 6), system("fire-control")]
-    club = empty_club.found(suffix=HOSTILE, type=HOSTILE, systems=systems)
+    club = empty_club.found(suffix=HOSTILE, type=HOSTILE, systems=systems).grow(HOSTILE)
     club.describe(about=HOSTILE)
     club.do("person.rename", person="p9", name=HOSTILE, callsign=HOSTILE)
     club.do("ft.adjust", ship=LANTERN, marks={"hull_lost": 1}, reason=HOSTILE)
+    club.do("battle.write-up", battle=BATTLE, text=HOSTILE)
     club.fire()
-    asking = [f"{PAGES}do/question.answer/?play=14", f"{PAGES}{BATTLE}/?open={LANTERN}"]
-    for url in ["/", *asking, *club.addresses()]:
+    asking = [f"{PAGES}do/question.answer/?play={club.head}", f"{PAGES}{BATTLE}/?open={LANTERN}"]
+    reporting = [f"{PAGES}do/battle.report/?units={TENDER}+{ROVER}", f"{PAGES}{BATTLE}/?after="]
+    for url in ["/", *asking, *reporting, *club.addresses()]:
         response = club["referee"].get(url)
         if response["Content-Type"].startswith("text/html"):
             assert not re.search("""<script>x|<img src=x|"'>""", text(response)), url
     assert escape(f"Lantern{HOSTILE}") in text(club["referee"].get(f"{PAGES}history/"))
+
+
+def hidden_war(club, *, name, ships, goal, sails):
+    """Blue's ships start at Home, out of sight of Red's at the Ford. Ten days pass."""
+    with transaction.atomic():
+        club.found("closed-books")
+        club.describe(closed_books=True, hidden_movement=True)
+        places = {"Home": club.make("l", "place.add", name="Home", holder=BLUE)}
+        for place, days in {"Ford": 2, "Near": 3, "Far": 20}.items():
+            route = {"joins": [places["Home"]], "days": days, "fuel": days // 2}
+            places[place] = club.make("l", "place.add", name=place, holder=BLUE, **route)
+        jumps = [system("drive", 6), system("ftl")]
+        blue = [club.ship(each, BLUE, systems=jumps) for each in ("Tender", "Wick")]
+        club.do("unit.deploy", place=places["Ford"], units=[club.ship("Rover", RED)])
+        club.do("unit.deploy", place=places[sails], units=blue)
+        form = {"faction": BLUE, "name": name, "units": blue[:ships]}
+        force = club.make("t", "force.form", who="player", **form)
+        club.do("force.move", who="player", force=force, to=places[goal])
+        sailed = club.head
+        club.do("calendar.advance", days=10)
+        past = [f"{url}?at={sailed}" for url in addresses(id=[*blue, force, *places.values()])]
+        sought = [f"{PAGES}history/?{query}" for query in ("q=near", "q=picket", f"unit={blue[1]}")]
+        seen = club.look_around("opponent", [*club.addresses(), *past, *sought])
+        own = club.read("player", "map/")
+        transaction.set_rollback(True)
+    return seen, own
+
+
+def test_hidden_movement_changes_nothing_that_the_opponent_sees(empty_club):
+    one, own_one = hidden_war(empty_club, name="Picket", ships=1, sails="Home", goal="Near")
+    two, own_two = hidden_war(empty_club, name="Raiders", ships=2, sails="Near", goal="Far")
+    assert "Picket 1 unit, at Near" in own_one
+    assert "Raiders 2 units, bound for Far, due at Far on 24 January 2200" in own_two  # 3 + 20 days
+    assert "Rover" in one[f"{PAGES}l13/"][1]
+    assert one.keys() == two.keys()
+    for url in one:
+        assert one[url] == two[url], url

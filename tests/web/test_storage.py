@@ -112,7 +112,8 @@ def test_rebuilding_gives_the_same_facts_and_lines(empty_club, preset):
     club = empty_club.found(preset)
     club.fight(after_each=lambda: projector.project(club.campaign))
     before = read_models()
-    assert set(Line.objects.values_list("ending", flat=True)) == {"", "struck", "continued"}
+    assert set(Line.objects.values_list("ending", flat=True)) == {"", "struck"}
+    assert Line.objects.exclude(continued=None).exists()
     Fact.objects.update(text="{}")
     projector.rebuild(club.campaign)
     assert read_models() == before
