@@ -11,6 +11,16 @@ from engine.full_thrust.markup import ShipMarks
 from engine.full_thrust.sheets import ShipSheet
 
 
+class TickedAtFirst(forms.MultipleHiddenInput):
+    """Sends a blank as well. If nothing comes back, Django takes the new ticks for the old ones."""
+
+    def format_value(self, value: Any) -> Any:
+        return ["", *(value or ())]
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return [each for each in data.getlist(name) if each]
+
+
 class MarkFields:
     """The fields that copy one paper sheet, prefilled with the ship as it stands."""
 
@@ -49,6 +59,7 @@ class MarkFields:
         out = [value for value, each, stage in stages if stage <= sheet.failed(each)]
         self._add("failures", choice_field(options, many=True, label="Systems out", required=False))
         form.fields[prefix + "failures"].initial = out
+        form.fields[prefix + "failures"].hidden_widget = TickedAtFirst
 
     @property
     def totals(self) -> list[forms.BoundField]:

@@ -34,7 +34,7 @@ def test_a_seat_is_handed_on(club):
     club["stranger"].post(offer(club, "seat.hand-on", name="Nia"))
     assert club["player"].get(PAGES).status_code == 404
     assert club.send("stranger", "ft.damage", ship=LANTERN, points=1).status_code == 201
-    assert [club["stranger"].get(f"{API}log/{n}/").json()["seat"] for n in (11, 13)] == [
+    assert [club["stranger"].get(f"{API}log/{n}/").json()["entry"]["seat"] for n in (11, 13)] == [
         "s4",
         "s12",
     ]

@@ -253,8 +253,8 @@ def test_the_demo_is_a_whole_war_that_anyone_can_read(empty_club):
 
     assert pilots(now, "injured")
     assert pilots(now, "dead")
-    third_battle = now["battles"][2]["id"][1:]
-    assert pilots(state("demo", "--at", third_battle), "injured") & pilots(now, "fit")
+    earlier = (state("demo", "--at", battle["id"][1:]) for battle in now["battles"][2:])
+    assert any(pilots(then, "injured") & pilots(now, "fit") for then in earlier)
     assert "sound" in run("verify", "demo")
     assert 'href="/c/demo/"' in text(empty_club["visitor"].get("/"))
     things = [

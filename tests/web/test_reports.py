@@ -76,12 +76,15 @@ def test_a_report_of_24_ships_whose_last_row_is_bad_writes_nothing(club, field, 
 
 
 def test_a_draft_is_its_writers_own_and_lasts_until_it_is_entered(rested):
-    rested.submit("referee", GRID, SHEETS | {"u8-hull_lost": "to do"}, "draft")
+    rested.submit(
+        "referee", GRID, SHEETS | {"u8-hull_lost": "to do", "u7-failures": "2:1"}, "draft"
+    )
     assert (rested.head, "draft of Second Gap" in rested.read("referee", "battles/")) == (13, True)
     assert "draft" not in rested.read("player", "battles/")
     assert filled_in(rested["referee"].get(GRID))["u8-hull_lost"] == "to do"
     assert rested.submit("referee", GRID, {"u8-hull_lost": "1"}).status_code == 302
     assert (lantern(rested), Draft.objects.count()) == ((3, 11), 0)
+    assert rested.state.units[LANTERN].sheet.figures()["thrust"] == 3
 
 
 def test_a_discarded_draft_is_gone(rested):
