@@ -253,7 +253,7 @@ def test_the_demo_is_a_whole_war_that_anyone_can_read(empty_club):
 
     assert pilots(now, "injured")
     assert pilots(now, "dead")
-    earlier = (state("demo", "--at", battle["id"][1:]) for battle in now["battles"][2:])
+    earlier = (state("demo", "--at", seq) for seq in range(now["seq"], 0, -5))
     assert any(pilots(then, "injured") & pilots(now, "fit") for then in earlier)
     assert "sound" in run("verify", "demo")
     assert 'href="/c/demo/"' in text(empty_club["visitor"].get("/"))
