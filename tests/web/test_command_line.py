@@ -253,8 +253,6 @@ def test_the_demo_is_a_whole_war_that_anyone_can_read(empty_club):
 
     assert pilots(now, "injured")
     assert pilots(now, "dead")
-    earlier = (state("demo", "--at", seq) for seq in range(now["seq"], 0, -5))
-    assert any(pilots(then, "injured") & pilots(now, "fit") for then in earlier)
     assert "sound" in run("verify", "demo")
     assert 'href="/c/demo/"' in text(empty_club["visitor"].get("/"))
     things = [
@@ -265,6 +263,8 @@ def test_the_demo_is_a_whole_war_that_anyone_can_read(empty_club):
     things += {each["status"]: f"{each['id']}/" for each in now["people"]}.values()
     for page in ["", "story/", "map/", "supply/", "roster/", *things]:
         assert empty_club["visitor"].get(f"/c/demo/{page}").status_code == 200, page
+    earlier = (state("demo", "--at", seq) for seq in range(now["seq"], 0, -5))
+    assert any(pilots(then, "injured") & pilots(now, "fit") for then in earlier)
 
 
 def test_the_real_command_line_on_a_fresh_data_folder(club, tmp_path, file, monkeypatch):
