@@ -11,6 +11,16 @@ from engine.full_thrust.markup import ShipMarks
 from engine.full_thrust.sheets import ShipSheet
 
 
+class TickedAtFirst(forms.MultipleHiddenInput):
+    """Sends a blank as well. If nothing comes back, Django takes the new ticks for the old ones."""
+
+    def format_value(self, value: Any) -> Any:
+        return ["", *(value or ())]
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return [each for each in data.getlist(name) if each]
+
+
 class MarkFields:
     """The fields that copy one paper sheet, prefilled with the ship as it stands."""
 
@@ -33,7 +43,10 @@ class MarkFields:
         self._totals = [name for name, _, _, most in totals if most]
         for name, label, now, most in totals:
             if most:
-                self._add(name, Number(label=f"{label}, of {most}", initial=now, required=False))
+                self._add(
+                    name,
+                    Number(label=f"{label}, of {most}", initial=now, min_value=0, required=False),
+                )
         stages = [
             (f"{each.number}:{stage}", each, stage)
             for each in sheet.plan.systems
@@ -46,6 +59,7 @@ class MarkFields:
         out = [value for value, each, stage in stages if stage <= sheet.failed(each)]
         self._add("failures", choice_field(options, many=True, label="Systems out", required=False))
         form.fields[prefix + "failures"].initial = out
+        form.fields[prefix + "failures"].hidden_widget = TickedAtFirst
 
     @property
     def totals(self) -> list[forms.BoundField]:
