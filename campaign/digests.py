@@ -10,15 +10,18 @@ from engine.core.telling import tell
 from engine.core.view import view
 from engine.model.ids import Id
 from engine.model.seats import Faction
+from engine.model.units import Unit
 
 
 def digests(reader: Reader, play: Play) -> list[tuple[Faction, str]]:
     """One for each faction whose books the reader may see. Each holds only what that one may."""
-    state = reader.state
-    return [(state.factions[id], _digest(play, view(state, id), id)) for id in state.books]
+    state, seen = reader.state, reader.entry(reader.last)
+    assert seen
+    seal = f"Keep this, to check the log later. The hash of entry {reader.last} is {seen.hash}"
+    return [(state.factions[id], _digest(play, view(state, id), id, seal)) for id in state.books]
 
 
-def _digest(play: Play, state: State, faction: Id) -> str:
+def _digest(play: Play, state: State, faction: Id, seal: str) -> str:
     def date(day: int) -> str:
         return long_date(state.campaign.date(day))
 
@@ -36,6 +39,11 @@ def _digest(play: Play, state: State, faction: Id) -> str:
         or ["Nothing to report."],
         "Balances": [
             f"{state.name_of(id)}: {amount}" for id, amount in state.books[faction].balances.items()
+        ],
+        "Fleet": [
+            _condition(state, unit)
+            for unit in state.units.values()
+            if unit.faction == faction and unit.in_hand
         ],
         "In the yard": [
             unit.name
@@ -65,4 +73,15 @@ def _digest(play: Play, state: State, faction: Id) -> str:
         for title, lines in sections.items()
         if lines
     )
-    return "\n\n".join([heading, *parts])
+    return "\n\n".join([heading, *parts, seal])
+
+
+def _condition(state: State, unit: Unit) -> str:
+    left, built = unit.sheet.soundness() if unit.sheet else (0, 0)
+    notes = [
+        f"{unit.craft.ready}/{unit.craft.size} craft" if unit.craft else f"hull {left}/{built}",
+        unit.tank and f"fuel {unit.fuel}/{unit.tank}",
+        not unit.carrier and unit.place and f"at {state.name_of(unit.place)}",
+        not unit.in_service and unit.status,
+    ]
+    return f"{unit.name}: " + ", ".join(str(note) for note in notes if note)

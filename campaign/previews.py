@@ -8,6 +8,7 @@ from msgspec import Struct
 from campaign.comparing import Difference, differences
 from campaign.reading import Reader
 from engine.campaign.calendar import DaysPassed
+from engine.campaign.filing import FileReport
 from engine.campaign.pilots import Sortied
 from engine.core.clerk import Request
 from engine.core.dice import loaded
@@ -61,6 +62,8 @@ def preview(
 ) -> Preview:
     """`progress` hears each entry's number twice over: once for each end of the dice."""
     low, after = reader.foresee(request, high=False, progress=progress)
+    if isinstance(low, Play) and isinstance(request.command, FileReport):
+        return preview_report(reader, list(after.reports.values())[-1])
     high, _ = reader.foresee(request, high=True, progress=progress)
     found = _compare(low, high, lambda id: after.name_of(id) or reader.state.name_of(id))
     found.today = differences(reader.state, after)

@@ -35,11 +35,12 @@ class Director:
         /,
         *,
         seat: Id = FOUNDER,
+        dice: tuple[int, ...] = (),
         answers: dict[str, str] | None = None,
         **fields: Any,
     ) -> Entry:
-        """Sends a command, as the referee unless told. The server rolls all the dice."""
-        reply = Reply(roll=True, answers=answers or {})
+        """Sends a command, as the referee unless told. The server rolls what `dice` leaves."""
+        reply = Reply(dice, roll=True, answers=answers or {})
         request = Request(seat, read_command(command, fields), reply)
         return writer.submit(self.campaign, request, new_secret=self._new_secret)
 

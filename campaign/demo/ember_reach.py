@@ -105,6 +105,8 @@ def _battle(
     war: Director, name: str, place: str, turns: int, holder: str | None, **outcome: Any
 ) -> None:
     fight = Engagement(war, name, place, flat_out=turns > 3)
+    if place == "Cinder":
+        war.do("pilot.hit", squadron=war.id("Kestrel Flight"), hits=2, dice=(3, 2))
     fight.fight(turns)
     state = war.state
     units = [state.units[id] for id in state.battles[fight.id].units]

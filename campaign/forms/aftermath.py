@@ -7,10 +7,11 @@ from django import forms
 
 from campaign.forms.base import CommandForm, form_of
 from campaign.forms.fields import Number, Pick, choice_field, label_of
-from engine.campaign.aftermath import CloseBattle, Terms
+from engine.campaign.aftermath import CloseBattle, Closing, Terms
 from engine.campaign.fuel import is_dry
 from engine.campaign.pilots import fates_owed
 from engine.campaign.salvage import Disposal
+from engine.core.entries import Play
 from engine.core.questions import Option
 from engine.model.ids import Id
 from engine.model.people import Person, Standing
@@ -45,6 +46,14 @@ class ClosingForm(CommandForm):
 
     def scores(self) -> list[forms.BoundField]:
         return [self[f"score-{faction.id}"] for faction in self.sides]
+
+    def typed_outcome(self, closing: Closing) -> dict[str, Any]:
+        return {
+            **{spec.name: getattr(closing, spec.name) for spec in self.generic},
+            **{f"score-{faction}": score for faction, score in closing.scores.items()},
+            "holder": closing.holder or NOBODY,
+            "allies": closing.allies,
+        }
 
     def outcome(self) -> dict[str, Any]:
         got = self.cleaned_data
@@ -108,6 +117,14 @@ class AftermathForm(ClosingForm):
                 for ship in self._ships
                 if (how := got[f"wreck-{ship.id}"])
             ],
+        }
+
+    def typed_for(self, play: Play) -> dict[str, Any]:
+        assert isinstance(play.command, CloseBattle)
+        return {
+            **self.typed_outcome(play.command),
+            **{f"terms-{each.person}": each.terms for each in play.command.exceptions},
+            **{f"wreck-{each.unit}": each.disposal for each in play.command.wrecks},
         }
 
     def _ship_rows(self) -> list[tuple[Unit, forms.BoundField]]:

@@ -166,3 +166,10 @@ class AdjustForm(ShipForm):
 
     def assemble(self) -> dict[str, Any]:
         return {"marks": self.paper.marks() | {"crew_lost": self.cleaned_data["crew_lost"]}}
+
+    def typed_for(self, play: Play) -> dict[str, Any]:
+        assert isinstance(play.command, AdjustSheet)
+        marks = play.command.marks
+        return (
+            super().typed_for(play) | self.paper.typed_for(marks) | {"crew_lost": marks.crew_lost}
+        )

@@ -9,8 +9,9 @@ from django import forms
 from campaign.forms.base import ANSWER_PREFIX, CommandForm, form_of
 from campaign.forms.fields import Number, choice_field
 from engine.campaign.calendar import Advance
-from engine.campaign.filing import ConfirmReport
+from engine.campaign.filing import ConfirmReport, pending
 from engine.campaign.founding import ChangeSettings
+from engine.campaign.pickers import open_battles
 from engine.campaign.replacements import BuildShip, OrderReplacements, Refit
 from engine.campaign.transit import MoveForce
 from engine.core.clerk import AnswerQuestion, may_answer
@@ -18,6 +19,7 @@ from engine.core.entries import Play
 from engine.core.questions import Asking, Question
 from engine.core.refusals import Blocked, Forbidden
 from engine.core.rules import SETTINGS, Rule
+from engine.model.battles import Battle, FiledReport
 
 
 def distance_field(label: str, *, required: bool = True) -> forms.Field:
@@ -84,6 +86,10 @@ class SettingsForm(CommandForm):
     def assemble(self) -> dict[str, Any]:
         return {"values": {id: self.cleaned_data[id] for id in self.changed_data if id in SETTINGS}}
 
+    def typed_for(self, play: Play) -> dict[str, Any]:
+        assert isinstance(play.command, ChangeSettings)
+        return super().typed_for(play) | play.command.values
+
     def by_rule(self) -> list[tuple[Rule, list[forms.BoundField]]]:
         ordered = sorted(SETTINGS.values(), key=lambda setting: setting.rule.id)
         groups = groupby(ordered, key=lambda setting: setting.rule)
@@ -92,8 +98,12 @@ class SettingsForm(CommandForm):
 
 @form_of(Advance)
 class AdvanceForm(CommandForm):
+    fields_template = "do/advance.html"
     button = "Advance"
     previews = opens_with_preview = True
+
+    def loose_ends(self) -> list[Battle | FiledReport]:
+        return [*open_battles(self.state, {}), *pending(self.state, {})]
 
 
 @form_of(OrderReplacements)

@@ -9,6 +9,7 @@ from campaign.forms.fields import Number, choice_field
 from engine.core.questions import Option
 from engine.full_thrust.markup import ShipMarks
 from engine.full_thrust.sheets import ShipSheet
+from engine.model.units import Marks
 
 
 class TickedAtFirst(forms.MultipleHiddenInput):
@@ -28,7 +29,7 @@ class MarkFields:
         self.form, self.sheet, self.prefix = form, sheet, prefix
         totals = [
             ("hull_lost", "Hull crossed off", sheet.hull_lost, sheet.plan.hull),
-            ("armour_lost", "Armour crossed off", sheet.armour - sheet.armour_left, sheet.armour),
+            ("armour_lost", "Armour lost", sheet.armour - sheet.armour_left, sheet.armour),
             *(
                 (
                     f"shots_{each.number}",
@@ -91,6 +92,20 @@ class MarkFields:
             numbers = (system.number for system in self.sheet.plan.systems)
             marks["failures"] = {number: hit.count(str(number)) for number in numbers}
         return marks | {"type": ShipMarks.__struct_config__.tag} if marks else {}
+
+    def typed_for(self, marks: Marks | None) -> dict[str, Any]:
+        if not isinstance(marks, ShipMarks):
+            return {}
+        failures = self.sheet.failures | marks.failures
+        typed = {
+            "hull_lost": marks.hull_lost,
+            "armour_lost": marks.armour_lost,
+            "failures": [
+                f"{number}:{n}" for number, hits in failures.items() for n in range(1, hits + 1)
+            ],
+            **{f"shots_{number}": left for number, left in marks.shots_left.items()},
+        }
+        return {self.prefix + name: value for name, value in typed.items() if value is not None}
 
     def _add(self, name: str, field: forms.Field) -> None:
         field.show_hidden_initial = True

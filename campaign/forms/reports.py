@@ -14,15 +14,17 @@ from engine.campaign.battles import able_to_launch
 from engine.campaign.filing import FileReport, ReportLate
 from engine.campaign.pickers import on_table
 from engine.campaign.pilots import flying, ready_to_fly
-from engine.campaign.reports import CopySheets, Fate, ReportBattle
+from engine.campaign.reports import CopySheets, Fate, ReportBattle, UnitReport
 from engine.campaign.salvage import Disposal
 from engine.core.commands import Command, convert
+from engine.core.entries import Play
 from engine.core.fields import fields_of
 from engine.core.questions import Option
 from engine.core.refusals import Forbidden, Invalid
 from engine.core.sentences import long_date
 from engine.core.state import State
 from engine.full_thrust.sheets import ShipSheet
+from engine.model.ids import Id
 from engine.model.people import Person
 from engine.model.units import Unit
 
@@ -117,6 +119,19 @@ class Row:
             ],
         }
 
+    def typed_for(self, report: UnitReport, disposal: Disposal | None = None) -> dict[str, Any]:
+        endings = {(fate, after): key for key, (_, fate, after) in ENDINGS.items()}
+        typed = {
+            "fate": endings.get((report.fate, disposal)) or endings[report.fate, None],
+            "fuel": self.unit.fuel if report.fuel is None else report.fuel,
+            "fighters_hit": report.fighters_hit or None,
+        }
+        for each in report.pilots:
+            typed[each.pilot] = int(each.grade) if each.grade else "roll" * each.hit
+            typed[f"{each.pilot}-kills"] = each.kills or None
+        own = {self.prefix + name: value for name, value in typed.items()}
+        return own | (self.marks.typed_for(report.marks) if self.marks else {})
+
     def _ending(self) -> tuple[str, Fate | None, Disposal | None]:
         return ENDINGS.get(self._got("fate") or "", ENDINGS[""])
 
@@ -151,6 +166,10 @@ class CopySheetsForm(GridForm):
 
     def assemble(self) -> dict[str, Any]:
         return {"units": [row.report() for row in self.rows]}
+
+    def typed_for(self, play: Play) -> dict[str, Any]:
+        assert isinstance(play.command, CopySheets)
+        return _typed_rows(self.rows, play.command.units, {})
 
 
 @form_of(ReportBattle, FileReport, ReportLate)
@@ -213,7 +232,28 @@ class ReportForm(GridForm, ClosingForm):
         wrecks = [
             {"unit": row.unit.id, "disposal": how} for row in self.rows if (how := row.disposal())
         ]
-        return self.outcome() | {"units": [row.report() for row in self.rows], "wrecks": wrecks}
+        units = [row.report() for row in self.rows]
+        return (
+            self.outcome()
+            | {"units": units, "wrecks": wrecks}
+            | {
+                name: self.given[f"its-{name}"]
+                for name in ("filed", "place")
+                if f"its-{name}" in self.given
+            }
+        )
+
+    @classmethod
+    def given_for(cls, command: Command) -> dict[str, str]:
+        report = _report_in(command)
+        kept = {"its-filed": report.filed, "its-place": report.place}
+        units = " ".join(row.unit for row in report.units)
+        return {"units": units} | {name: value for name, value in kept.items() if value}
+
+    def typed_for(self, play: Play) -> dict[str, Any]:
+        report = _report_in(play.command)
+        wrecks = {each.unit: each.disposal for each in report.wrecks}
+        return self.typed_outcome(report) | _typed_rows(self.rows, report.units, wrecks)
 
     def command(self) -> Command:
         if self.page_template != CommandForm.page_template:
@@ -245,3 +285,19 @@ class ReportForm(GridForm, ClosingForm):
         ]
         self.fields["units"] = choice_field(options, many=True, label="Who fought")
         self.initial["day"] = self.day
+
+
+def _report_in(command: Command) -> ReportBattle:
+    report = command.report if isinstance(command, FileReport) else command
+    assert isinstance(report, ReportBattle)
+    return report
+
+
+def _typed_rows(
+    rows: list[Row], reports: tuple[UnitReport, ...], wrecks: dict[Id, Disposal]
+) -> dict[str, Any]:
+    typed, by_unit = {}, {each.unit: each for each in reports}
+    for row in rows:
+        if report := by_unit.get(row.unit.id):
+            typed |= row.typed_for(report, wrecks.get(row.unit.id))
+    return typed

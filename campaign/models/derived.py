@@ -95,6 +95,10 @@ class Line(models.Model):
     def __str__(self) -> str:
         return f"line {self.address}"
 
+    @property
+    def has_digests(self) -> bool:
+        return self.written == self.anchor and "<calendar." in self.words
+
     @cached_property
     def told(self) -> list[Told]:
         return [Told(*each) for each in self.sentences]

@@ -19,6 +19,7 @@ from campaign.forms.base import RULING_PREFIX
 from campaign.models import Line
 from campaign.moments import strides
 from campaign.reading import Reader
+from engine.campaign.battles import OpenBattle
 from engine.campaign.disputes import open_disputes
 from engine.core import sentences, telling
 from engine.core.clerk import may_answer
@@ -26,9 +27,11 @@ from engine.core.commands import Prominence
 from engine.core.entries import Play
 from engine.core.fields import fields_of
 from engine.core.rules import RULES, SettingValue, shown
+from engine.core.state import State
 from engine.core.telling import Told, tell_event
 from engine.model.ids import Id
 from engine.model.notes import Note
+from engine.model.places import Location
 
 register = template.Library()
 SENTENCES_IN_VIEW = 8
@@ -176,6 +179,11 @@ def steps(context: Context) -> list[tuple[str, int | None, int | None]]:
 @register.simple_tag(takes_context=True)
 def disputes(context: Context) -> list[Note]:
     return open_disputes(context["reader"].state)
+
+
+@register.filter
+def units_there(place: Location, state: State) -> str:
+    return " ".join(OpenBattle.suggest(state, {"place": place.id})["units"])
 
 
 @register.filter

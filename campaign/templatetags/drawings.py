@@ -12,7 +12,7 @@ from engine.model.ids import Id
 from engine.model.units import UnitKind
 
 register = template.Library()
-MAP_WIDTH, MAP_HEIGHT, MAP_MARGIN = 900, 560, 70
+MAP_WIDTH, MAP_HEIGHT, MAP_MARGIN = 960, 580, 85
 PLOT_LEFT, PLOT_RIGHT, PLOT_TOP, PLOT_BOTTOM = 44, 350, 10, 140
 DASHES = ["", "7 3", "2 3", "9 3 2 3"]
 

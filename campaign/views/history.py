@@ -38,6 +38,11 @@ class Throw:
     answer: Answer | None
 
     @property
+    def wave(self) -> tuple[object, ...]:
+        """Dice that share all this are shown together."""
+        return self.purpose, self.die.about, self.answer
+
+    @property
     def result(self) -> int:
         return self.face + sum(modifier.amount for modifier in self.die.modifiers)
 

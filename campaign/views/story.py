@@ -15,7 +15,7 @@ from engine.core.events import Weight
 from engine.core.sentences import mentions
 from engine.core.telling import Told
 from engine.model.battles import Battle
-from engine.model.ids import Kind
+from engine.model.ids import Id, Kind
 
 MEASURES = {
     "points": "Fleet strength, in points",
@@ -24,7 +24,7 @@ MEASURES = {
     "fuel": "Fuel in tanks",
 }
 LOSSES = {"unit.destroyed", "unit.disposed", "unit.stranded", "craft.left", "crew.hit", "crew.left"}
-TURNING_POINTS = {"battle.withdrew", "ft.check-owed"}
+TURNING_POINTS = {"battle.withdrew", "ft.system-failed"}
 
 
 @dataclass
@@ -85,16 +85,19 @@ def chronicle(request: HttpRequest, reader: Reader) -> HttpResponse:
 def account(request: HttpRequest, reader: Reader, battle: Battle) -> HttpResponse:
     """A battle put together from its events."""
     turning_points: dict[int, list[Told]] = {}
-    losses, fates = [], []
+    losses: list[Told] = []
+    fates: dict[Id, list[Told]] = {}
     for line in reader.standing_lines().filter(battle=battle.id):
         ends_it = any(each.topic == "battle.closed" for each in line.told)
         for each in line.told:
             if each.topic in LOSSES:
                 losses.append(each)
             if _tells_a_fate(each):
-                fates.append(each)
+                fates.setdefault(mentions(each.text)[0], []).append(each)
             elif not ends_it and (each.weight == Weight.NEWS or each.topic in TURNING_POINTS):
-                turning_points.setdefault(line.turn or 1, []).append(each)
+                attack = [one for one in line.told if one.topic == "ft.engaged"]
+                moments = turning_points.setdefault(line.turn or 1, [])
+                moments += [*attack, each] if each.topic == "unit.destroyed" else [each]
     return page(
         request,
         reader,
@@ -106,7 +109,8 @@ def account(request: HttpRequest, reader: Reader, battle: Battle) -> HttpRespons
         ],
         turning_points=turning_points.items(),
         losses=losses,
-        fates=fates,
+        fates=fates.values(),
+        lost={mentions(each.text)[0] for each in losses if each.topic == "unit.destroyed"},
         write_ups=_write_ups(reader, battle),
         stretch=stretch(request, reader.lines().filter(battle=battle.id), from_start=True),
     )

@@ -61,15 +61,11 @@ def test_a_disputed_roll(campaign, page, new_page):
     sign_up(robin, link, "disputer")
     robin.goto(f"/c/{campaign.slug}/entry/{roll}/")
     row = robin.get_by_role("row", name="Beam 3 #1")
-    for part in (
-        "4",
-        "5, against 5+",
-        "+1 for extra rows",
-        "Threshold checks",
-        "The table",
-        "by Referee",
-    ):
+    for part in ("4", "+1 for extra rows", "counts as 5", "reaches 5+"):
         expect(row).to_contain_text(part)
+    expect(robin.locator(".throws")).to_contain_text(
+        "Table dice; typed by Referee. Rule: Threshold checks"
+    )
     press(robin, "Dispute")
     robin.get_by_label("What is wrong").fill("That was a 3.")
     press(robin, "Save")

@@ -75,9 +75,9 @@ class Club:
         return self
 
     def grow(self, suffix=""):
-        """Writes ten entries, after which there is a thing of every kind.
+        """Writes eleven entries, after which there is a thing of every kind.
 
-        With closed books nobody can file a report, so there are nine.
+        With closed books nobody can file a report, so there are ten.
         """
         self.do("calendar.advance", days=1)
         self.do("resource.add", name=f"Marks{suffix}", opening=100)
@@ -88,6 +88,7 @@ class Club:
         self.do("unit.deploy", place=home, units=[tender, rover])
         self.do("force.form", faction=BLUE, name=f"Picket{suffix}", units=[tender])
         self.do("delivery.build", design="d7", name=f"Wick{suffix}", overrule="It has no yard")
+        self.do("log.ruling", entry="7", text=f"It stands{suffix}")
         if not self.state.campaign.closed_books:
             rows = [{"unit": id, "fate": "survived"} for id in (tender, rover)]
             self.do("report.file", who="player", report={"name": f"Brush{suffix}", "units": rows})
@@ -206,6 +207,7 @@ def routes(patterns=None, prefix=""):
 def addresses(**values):
     """The routes into the campaign, apart from the two that serve commands."""
     values = {"slug": ["war"], "seat": ["s4"], "faction": [BLUE], "seq": [ADVANCE]} | values
+    values |= {"figure": ["hull", "fate"], "job": []}  # A preview job has tests of its own.
     values.setdefault("id", PLAYERS_OWN.values())
     return [
         path % dict(zip(names, chosen, strict=True))

@@ -63,9 +63,8 @@ def test_a_disputed_roll_shows_its_face_modifier_source_and_ruling(club):
     club.do("log.ruling", entry=str(roll.seq), text="It lay flat.")
     shown = words(club["opponent"].get(f"{PAGES}entry/{roll.seq}/"))
     for part in (
-        "4 Fate",
-        "5+1 plasma weapon",
-        "The tabletyped by Ref",
+        "4 +1 plasma weapon counts as 5",
+        "Table dice; typed by Ref",
         "Ref for Blue",
         "It lay flat.",
     ):
