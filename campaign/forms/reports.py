@@ -294,9 +294,10 @@ def _report_in(command: Command) -> ReportBattle:
 
 
 def _typed_rows(
-    rows: list[Row], reports: tuple[UnitReport, ...], wrecks: dict[Id, Disposal]
+    rows: Sequence[Row], reports: tuple[UnitReport, ...], wrecks: dict[Id, Disposal]
 ) -> dict[str, Any]:
-    typed, by_unit = {}, {each.unit: each for each in reports}
+    typed: dict[str, Any] = {}
+    by_unit = {each.unit: each for each in reports}
     for row in rows:
         if report := by_unit.get(row.unit.id):
             typed |= row.typed_for(report, wrecks.get(row.unit.id))
