@@ -92,7 +92,10 @@ def accept(invitation: Invitation, user: User) -> None:
         if facts.live_seat(invitation.campaign, held.seat):
             raise Blocked("You already have a seat in this campaign. Pass the link on.")
         held.delete()
-    Membership.objects.create(campaign=invitation.campaign, user=user, seat=invitation.seat)
+    told = project(invitation.campaign).seq
+    Membership.objects.create(
+        campaign=invitation.campaign, user=user, seat=invitation.seat, told_up_to=told
+    )
     writer.seal(invitation.campaign, invitation.seat)
 
 

@@ -106,7 +106,7 @@ def _battle(
 ) -> None:
     fight = Engagement(war, name, place, flat_out=turns > 3)
     if place == "Cinder":
-        war.do("pilot.hit", squadron=war.id("Kestrel Flight"), hits=2, dice=(3, 2))
+        war.do("pilot.hit", squadron=war.id("Sabre Flight"), hits=3, dice=(3, 3, 2))
     fight.fight(turns)
     state = war.state
     units = [state.units[id] for id in state.battles[fight.id].units]

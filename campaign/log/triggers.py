@@ -8,6 +8,14 @@ _INSTALL = {
         f"""CREATE TRIGGER IF NOT EXISTS log_entry_no_{verb} BEFORE {verb} ON log_entry
             BEGIN SELECT RAISE(ABORT, '{MESSAGE}'); END"""
         for verb in ("update", "delete")
+    ]
+    # INSERT OR REPLACE deletes without firing a trigger, unless the connection asks for that.
+    + [
+        f"""CREATE TRIGGER IF NOT EXISTS log_entry_no_replace BEFORE INSERT ON log_entry
+            WHEN EXISTS (SELECT 1 FROM log_entry WHERE id = NEW.id)
+              OR EXISTS (SELECT 1 FROM log_entry
+                         WHERE campaign_id = NEW.campaign_id AND seq = NEW.seq)
+            BEGIN SELECT RAISE(ABORT, '{MESSAGE}'); END"""
     ],
     "postgresql": [
         f"""CREATE OR REPLACE FUNCTION log_entry_refuse() RETURNS trigger LANGUAGE plpgsql AS $$

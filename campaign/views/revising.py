@@ -197,7 +197,7 @@ def fork(request: HttpRequest, reader: Reader, seq: int) -> HttpResponse:
         "name": f"What if: {reader.state.campaign.name}"[:80],
         "referee": request.user.username[:80],
     }
-    form = CommandForm(Fork, reader, given, request.POST or None)
+    form = CommandForm(Fork, reader, given, request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
             command = form.command()

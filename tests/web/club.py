@@ -32,9 +32,9 @@ BLUE, RED, LANTERN, RAIDER, KESTREL, BATTLE = "f2", "f3", "u7", "u8", "u9", "b10
 ADVANCE, MARKS, HOME, FORD, TENDER, ROVER = 11, "r12", "l13", "l14", "u15", "u16"
 PICKET, ORDER, FILED = "t18", "o19", "q20"
 PLAYERS_OWN = {"s": "s4", "f": BLUE, "d": "d7", "u": LANTERN, "p": "p9", "b": BATTLE}
-PLAYERS_OWN |= {"r": MARKS, "l": HOME, "w": "w14", "t": PICKET, "o": ORDER, "q": FILED}
+PLAYERS_OWN |= {"r": MARKS, "l": HOME, "w": "w14", "t": PICKET, "o": ORDER, "q": FILED, "n": "n21"}
 INCIDENTAL = re.compile(
-    r"\b[0-9a-f]{64}\b|>[0-9a-f]{12}<|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?"  # hashes, times
+    r"\b[0-9a-f]{32,64}\b|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?"  # hashes, times
     r"""|name="(key|csrfmiddlewaretoken)" value="[^"]*"|\b[A-Za-z0-9]{64}\b"""  # tokens
 )
 
@@ -88,10 +88,10 @@ class Club:
         self.do("unit.deploy", place=home, units=[tender, rover])
         self.do("force.form", faction=BLUE, name=f"Picket{suffix}", units=[tender])
         self.do("delivery.build", design="d7", name=f"Wick{suffix}", overrule="It has no yard")
-        self.do("log.ruling", entry="7", text=f"It stands{suffix}")
         if not self.state.campaign.closed_books:
             rows = [{"unit": id, "fate": "survived"} for id in (tender, rover)]
             self.do("report.file", who="player", report={"name": f"Brush{suffix}", "units": rows})
+        self.do("log.ruling", entry="7", text=f"It stands{suffix}")
         return self
 
     def make(self, letter, name, /, **fields):
@@ -207,7 +207,7 @@ def routes(patterns=None, prefix=""):
 def addresses(**values):
     """The routes into the campaign, apart from the two that serve commands."""
     values = {"slug": ["war"], "seat": ["s4"], "faction": [BLUE], "seq": [ADVANCE]} | values
-    values |= {"figure": ["hull", "fate"], "job": []}  # A preview job has tests of its own.
+    values |= {"figure": ["hull"], "job": []}  # A preview job has tests of its own.
     values.setdefault("id", PLAYERS_OWN.values())
     return [
         path % dict(zip(names, chosen, strict=True))

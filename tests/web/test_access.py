@@ -16,6 +16,7 @@ from engine.core.fields import fields_of
 from engine.model.ids import Kind
 from engine.model.seats import Role
 from tests.web.club import (
+    ADVANCE,
     API,
     BATTLE,
     BLUE,
@@ -32,11 +33,11 @@ from tests.web.club import (
 )
 
 REFEREES_ONLY = ("/backup/", "/export/")
-POST_ONLY = ("/invite/", "/invitation/", "/fleet/")
+POST_ONLY = ("/invite/", "/invitation/", "/fleet/", "/noted/", f"log/{ADVANCE}/fork/")
 NEWCOMER = {"username": "newcomer", "password1": "tallow gap 9", "password2": "tallow gap 9"}
 SIGN_IN = "sign in"
 LISTED_ELSEWHERE = tuple(
-    f"/{PLAYERS_OWN[kind]}/" for kind in (Kind.SEAT, Kind.ROUTE, Kind.DELIVERY)
+    f"/{PLAYERS_OWN[kind]}/" for kind in (Kind.SEAT, Kind.ROUTE, Kind.DELIVERY, Kind.NOTE)
 )
 SHARED = (Kind.BATTLE, Kind.REPORT)
 
@@ -94,8 +95,10 @@ def test_reading_every_route(club, who, public):
             expected = 405
         elif url.endswith(REFEREES_ONLY):
             expected = 200 if who == "referee" else refusal(who, url, public)
+        elif url.endswith("/fork/") and who == "visitor":
+            expected = SIGN_IN
         elif who in SEATS or public:
-            expected = 302 if url.endswith(LISTED_ELSEWHERE) else 200
+            expected = 302 if url.endswith((*LISTED_ELSEWHERE, "/on-date/")) else 200
         else:
             expected = refusal(who, url, public, needs_seat=False)
         assert outcome(club[who].get(url)) == expected, url
@@ -109,9 +112,13 @@ def test_posting_to_any_route_but_a_commands_writes_nothing(club, who, public):
     ship = {"name": "Cuckoo", "mass": 10, "hull": {"points": 3}}
     for url in addresses(faction=["f3" if who == "player" else BLUE]):
         response = club[who].post(url, ship, "application/json")
-        if url.endswith(POST_ONLY):
+        if url.endswith("/fork/") and (who in SEATS or (who == "stranger" and public)):
+            assert outcome(response) == 400, url  # Anyone who can read it may fork it, by name.
+        elif url.endswith("/noted/") and who in SEATS:
+            assert outcome(response) == 302, url
+        elif url.endswith(POST_ONLY):
             assert outcome(response) == refusal(who, url, public), url
-    assert (club.head, Invitation.objects.count()) == (21, 0)
+    assert (club.head, Invitation.objects.count()) == (22, 0)
 
 
 @pytest.mark.parametrize("who", EVERYONE)
@@ -153,7 +160,7 @@ def test_every_command_by_form_and_by_api(club, who, public):
         for target, send, data in attempts:
             with transaction.atomic():
                 response = send(target, *data)
-                got, written = outcome(response), club.head - 21
+                got, written = outcome(response), club.head - 22
                 transaction.set_rollback(True)
             if not allowed:
                 assert (got, written) == (refusal(who, target, public), 0), target

@@ -21,6 +21,7 @@ from tests.web.club import (
     text,
 )
 
+NOT_OF_THE_PAST = ("/invite/", "/backup/", "/noted/", "/on-date/", "/audit/", "/my-copy/", "/fork/")
 HOSTILE = """<script>x</script>"'><img src=x>{{7}}"""
 
 
@@ -33,8 +34,8 @@ def test_every_page_renders_at_every_entry(empty_club, who, how):
     for at in range(1, club.head + 1):
         things = [BLUE, "d8", LANTERN, KESTREL, BATTLE, *[resource, place, "t32"] * (at > 24)]
         for url in addresses(seq=[at], id=things):
-            if url.startswith(PAGES) and not url.endswith(("/invite/", "/backup/")):
-                made = re.search(r"/[a-z](\d+)/$", url)
+            if url.startswith(PAGES) and not url.endswith(NOT_OF_THE_PAST):
+                made = re.search(r"/[a-z](\d+)/(why/hull/)?$", url)
                 absent = made and int(made[1]) > at
                 absent = absent or (url.endswith("/digests/") and at not in advances)
                 expected = 404 if absent else 200

@@ -120,7 +120,7 @@ def test_a_late_report_takes_its_place(rested):
     assert (previewed.status_code, rested.head) == (200, 16)
     assert rested["referee"].post(url, filled_in(previewed)).status_code == 302
     assert (rested.head, lantern(rested)) == (17, (3, 11 - 2))
-    assert "Third Gap" in (listed := rested.read("player", "battles/"))
+    assert "Third Gap" in (listed := rested.read("player", "battles/").partition("Noted")[2])
     assert listed.index("Third Gap") < listed.index("Second Gap") < listed.index("Tallow Gap")
     [late] = [each for each in rested.state.battles.values() if each.name == "Second Gap"]
     assert late.day == 0

@@ -63,8 +63,11 @@ def test_a_digest_holds_no_other_factions_secret(at_peace):
     assert "Sick list\n- Ada, until 7 January 2200" in digests(at_peace, "player", 18)[BLUE]
     both = digests(at_peace, "referee", 19)
     assert "- Ada has recovered." in both[BLUE]
+    head = at_peace["referee"].get(API).json()["head"]
     assert both[RED] == (
-        "Red: 8 January 2200, turn 2\n\nNews\n- Nothing to report.\n\nBalances\n- Marks: 95"
+        "Red: 8 January 2200, turn 2\n\nNews\n- Nothing to report.\n\nBalances\n- Marks: 95\n\n"
+        "Fleet\n- Raider: hull 12/12, fuel 20/20\n\n"
+        f"Keep this, to check the log later. The hash of entry 19 is {head}"
     )
     assert digests(at_peace, "player", 19) == {BLUE: both[BLUE]}
     assert digests(at_peace, "opponent", 19) == {RED: both[RED]}
