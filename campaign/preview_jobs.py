@@ -6,7 +6,7 @@ from campaign.models import PreviewJob
 from campaign.previews import preview
 from campaign.reading import NoAccess, Reader
 from engine.core.clerk import Request
-from engine.core.refusals import Refusal
+from engine.core.refusals import Blocked, Refusal
 
 
 def run(job_id: int) -> None:
@@ -42,4 +42,5 @@ class _Progress:
         percent = 50 * self._passes + 50 * (seq - self._first) // (self._head - self._first + 1)
         if percent >= self._shown + 5:
             self._shown = percent
-            PreviewJob.objects.filter(pk=self._job.pk).update(percent=min(percent, 99))
+            if not PreviewJob.objects.filter(pk=self._job.pk).update(percent=min(percent, 99)):
+                raise Blocked("A newer preview has taken this one's place.")

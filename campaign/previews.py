@@ -54,6 +54,8 @@ class Preview(Struct):
     today: list[Difference] = []
     knock_ons: list[KnockOn] = []
     conflicts: list[Clash] = []
+    at_most: int = 0
+    """How many later entries the highest rolls would change, if that is more."""
     fingerprint: str | None = None
 
 
@@ -94,11 +96,18 @@ def _compare(low: Play | Plan, high: Play | Plan, names: Namer) -> Preview:
         rolls=list(dict.fromkeys(undecided)),
     )
     if isinstance(low, Plan) and isinstance(high, Plan):
-        found.no_longer = _less(
-            [each for old, _ in low.edited for each in _outcomes(old, names)], lowest
-        )
-        found.knock_ons = [knock_on(old, new, names) for old, new in low.knock_ons]
-        found.conflicts = _clashes(low, high, names)
+        pairs = [(old, new) for old, new in low.edited if old]
+        if len(low.edited) == 1:
+            found.no_longer = _less(
+                [each for old, _ in pairs for each in _outcomes(old, names)], lowest
+            )
+            pairs = []
+        elif all(old for old, _ in low.edited):
+            found.certain = []
+        changes = (knock_on(old, new, names) for old, new in [*pairs, *low.knock_ons])
+        found.knock_ons = [each for each in changes if each.no_longer or each.instead]
+        found.conflicts = _clashes(low, names)
+        found.at_most = len(high.knock_ons) if len(high.knock_ons) > len(low.knock_ons) else 0
         found.fingerprint = low.fingerprint
     return found
 
@@ -144,11 +153,10 @@ def _safe_default(remedies: tuple[Remedy, ...]) -> Remedy | None:
     return remedies[0] if remedies and remedies[0] is not Remedy.DROP else None
 
 
-def _clashes(low: Plan, high: Plan, names: Namer) -> list[Clash]:
-    conflicts = {each.play.id: each for each in [*high.conflicts, *low.conflicts]}
+def _clashes(plan: Plan, names: Namer) -> list[Clash]:
     return [
         Clash(
-            play=id,
+            play=each.play.id,
             title=each.play.command.title,
             gist=gist(_outcomes(each.play, names), names),
             problem=each.problem,
@@ -156,5 +164,5 @@ def _clashes(low: Plan, high: Plan, names: Namer) -> list[Clash]:
             chosen=each.ruling.remedy if each.ruling else _safe_default(each.remedies),
             dice=len(each.question.dice) if each.question else 0,
         )
-        for id, each in conflicts.items()
+        for each in plan.conflicts
     ]

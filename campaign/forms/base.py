@@ -35,6 +35,8 @@ class CommandForm(forms.Form):
     button: ClassVar[str] = "Save"
     previews: ClassVar[bool] = False
     opens_with_preview: ClassVar[bool] = False
+    prefills: ClassVar[bool] = True
+    """Whether `typed_for` can show an entry that is to be amended."""
     keeps_draft: ClassVar[bool] = False
 
     def __init__(

@@ -248,6 +248,8 @@ class ReportForm(GridForm, ClosingForm):
         report = _report_in(command)
         kept = {"its-filed": report.filed, "its-place": report.place}
         units = " ".join(row.unit for row in report.units)
+        if isinstance(command, FileReport) and command.day is not None:
+            kept["day"] = str(command.day)
         return {"units": units} | {name: value for name, value in kept.items() if value}
 
     def typed_for(self, play: Play) -> dict[str, Any]:
@@ -262,6 +264,9 @@ class ReportForm(GridForm, ClosingForm):
         assert isinstance(report, ReportBattle)
         if not self.seat.is_referee:
             return FileReport(report, self.day)
+        if self.kind is FileReport and "amend" in self.given:
+            # It stays a player's report, so that its confirmation and its dice still belong to it.
+            return convert(FileReport, {"report": msgspec.to_builtins(report), "day": self.day})
         if self.day == self.state.campaign.day:
             return report
         late = {"report": msgspec.to_builtins(report), "day": self.day}

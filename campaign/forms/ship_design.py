@@ -36,6 +36,7 @@ def _figure(label: str, initial: int | None, most: int = MOST_OF_A_KIND) -> Numb
 @form_of(ImportFleet)
 class UploadForm(CommandForm):
     by_hand = ("designs",)
+    prefills = False
     button = "Upload"
 
     def add_fields(self) -> None:
@@ -52,7 +53,7 @@ class UploadForm(CommandForm):
         designs = read_designs(read_text(self.cleaned_data["file"]))
         faction = self.given["faction"]
         known = {each.name for each in self.state.designs.values() if each.faction == faction}
-        if all(each["name"] in known for each in designs) and not self.cleaned_data["again"]:
+        if all(each["name"] in known for each in designs) and not self.cleaned_data.get("again"):
             raise Invalid("This faction has these designs already. Tick the box for a second set.")
         return {"designs": [each | {"tank": self.cleaned_data.get("tank")} for each in designs]}
 
@@ -61,6 +62,7 @@ class UploadForm(CommandForm):
 class DesignForm(CommandForm):
     fields_template = "ft/design.html"
     by_hand = ("design",)
+    prefills = False
 
     name = forms.CharField(label="Class name", max_length=80)
     type = forms.CharField(label="Type, such as cruiser", max_length=80, required=False)

@@ -61,6 +61,7 @@ def entry(request: HttpRequest, reader: Reader, seq: int) -> HttpResponse:
     play = reader.play_of(line) if line and line.play else seen.entry.play
     ended = today.filter(ended=seq) if seen.entry.revision and not play else None
     stands = bool(line and not line.ended)
+    now = today.filter(place=line.place, ended=None).first() if line and not stands else None
     return page(
         request,
         reader,
@@ -70,9 +71,10 @@ def entry(request: HttpRequest, reader: Reader, seq: int) -> HttpResponse:
         address=address,
         play=play,
         line=line,
+        now=now,
         went_on=today.filter(play=play.id).last() if play and not line else None,
         can_undo=line and stands and line.undoable and _is_mine(line, reader),
-        can_correct=line and stands and line.undoable and reader.referees,
+        can_correct=line and (stands or now) and line.undoable and reader.referees,
         sentences=line.told if line else tell_entry(seen.entry, reader.sight, state.name_of),
         entered=list(_as_entered(play.command, state)) if play else [],
         throws=list(_throws(play)) if play else [],

@@ -23,7 +23,7 @@ from campaign.moments import end_of_day
 from campaign.previews import Preview, preview
 from campaign.reading import Moment, Reader
 from campaign.views.access import campaign_page, next_url, number_in, page
-from engine.campaign.filing import ReportLate
+from engine.campaign.filing import ConfirmReport, FileReport, ReportLate
 from engine.campaign.forking import Fork
 from engine.core.clerk import Request
 from engine.core.commands import Command, check_role, commands, convert
@@ -34,6 +34,7 @@ from engine.core.refusals import Forbidden, Invalid, Refusal
 from engine.core.revisions import Correction
 from engine.core.state import State
 from engine.core.table import Rolled
+from engine.model.ids import Kind, made_by
 from engine.model.seats import ALL_SEEING
 
 LONG_PREVIEW_ENTRIES = 200
@@ -69,7 +70,14 @@ class PastEdit:
 
     @property
     def summary(self) -> str:
-        return f"This {'amends' if self.amended else 'goes in before'} entry {self.address}."
+        if not self.amended:
+            return f"This goes in before entry {self.address}."
+        blank = "" if form_for(type(self.amended.command)).prefills else " Enter it again whole."
+        rolled = any(answer.draw for answer in self.amended.answers)
+        return (
+            f"This amends entry {self.address}.{blank}"
+            + " Its server dice stay as they fell." * rolled
+        )
 
     @property
     def has_table_dice(self) -> bool:
@@ -109,11 +117,23 @@ def start_revising(request: HttpRequest, reader: Reader, kind: type[Command]) ->
     if kind is Amend:
         if play is None or not play.command.revisable:
             raise Invalid(f"Entry {address} cannot be amended.")
+        if isinstance(play.command, ConfirmReport):
+            filing = made_by(play.command.report)
+            return redirect(command_url(reader, FileReport.type_name(), amend=filing, next=back))
         return redirect(command_url(reader, play.command.type_name(), amend=address, next=back))
-    then = reader.before(place).state
+    then, in_battle = reader.before(place).state, bool(play and play.battle)
+
+    def likelihood(pair: tuple[str, type[Command]]) -> tuple[object, ...]:
+        name, each = pair
+        is_for_battle = name.startswith(("ft.", "pilot.", "battle.")) and each.subject_kind() in (
+            Kind.UNIT,
+            Kind.BATTLE,
+        )
+        return is_for_battle != in_battle, each.prominence, each.title
+
     choices = [
         (each.title, each.help(), command_url(reader, name, before=address, next=back))
-        for name, each in sorted(commands().items(), key=lambda pair: pair[1].title)
+        for name, each in sorted(commands().items(), key=likelihood)
         if each.revisable and not issubclass(each, Correction) and _has_a_subject(each, then)
     ]
     return page(request, reader, "do/insert.html", address=address, choices=choices)

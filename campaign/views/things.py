@@ -14,7 +14,6 @@ from campaign.reading import Reader
 from campaign.views.access import campaign_page, page
 from campaign.views.atlas import force_page, place_page
 from campaign.views.battle import battle_page
-from campaign.views.errors import problem_page
 from campaign.views.overview import strength_of
 from campaign.views.paging import stretch
 from campaign.views.supply import ledger_page
@@ -92,8 +91,9 @@ def thing(request: HttpRequest, reader: Reader, id: Id) -> HttpResponse:
             return redirect(page_url(reader, "supply"))
         case Seat():
             return redirect(page_url(reader, "table"))
-    when = f" at entry {reader.last}" if reader.moment else ""
-    return problem_page(request, 404, f"There is no such thing in this campaign{when}.", reader)
+    response = page(request, reader, "absent.html")
+    response.status_code = 404
+    return response
 
 
 def _record(reader: Reader, id: Id) -> QuerySet[Line]:

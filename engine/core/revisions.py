@@ -152,7 +152,7 @@ class Reviser:
     reply: Reply
     cups: Cups
     improvises: bool = False
-    """Real dice can raise a conflict that no preview met. It gets its likeliest remedy."""
+    """Real dice can raise a conflict that no preview met. It is dropped only as a last resort."""
     progress: Callable[[int], None] = lambda seq: None
 
     def insertion(self, before: Place, command: Command) -> Edits:
@@ -260,7 +260,10 @@ class Reviser:
             and given.problem in ("", conflict.problem)
             else None
         )
-        likeliest = Ruling(play.id, next(iter(conflict.remedies), Remedy.DROP))
+        remedies = (
+            each for each in conflict.remedies if not (self.improvises and each is Remedy.DROP)
+        )
+        likeliest = Ruling(play.id, next(remedies, Remedy.DROP))
         self._plan.conflicts.append(
             replace(conflict, ruling=ruling or (likeliest if self.improvises else None))
         )

@@ -221,3 +221,13 @@ def test_a_ruling_settles_a_dispute_and_closed_books_keep_both_from_others():
     assert [len(view(game.state, game[side].id).notes) for side in ("Blue", "Red")] == [2, 0]
     with pytest.raises(Invalid, match="no entry 99"):
         game.do("log.dispute", who="Ann", entry="99", text="Wrong.")
+
+
+def test_a_conflict_that_only_the_real_dice_raise_keeps_its_entry_as_played(war, monkeypatch):
+    shot = war.fire("Cruiser", "Raider", range_mu=30, dice="1")
+    war.damage("Raider", 10)
+    last = war.damage("Raider", 1)
+    monkeypatch.setattr("engine.core.dice.face", lambda secret, counter, sides: 5)
+    war.do("log.amend", **amending(shot), answers={"range": 9}, roll=True)
+    assert war["Raider"].status == "destroyed"
+    assert war.history.slot(last.play.id).play == last.play

@@ -330,3 +330,30 @@ def test_a_backup_restores_in_the_browser_with_its_uploader_as_referee(club, tmp
     restored = Reader.for_user("elsewhere", club.users["stranger"])
     assert restored.referees
     assert restored.state == club.state
+
+
+def test_an_entry_that_was_struck_and_brought_back_can_be_corrected_again(club):
+    entry = club.do("ft.damage", ship=LANTERN, points=2)
+    strike = club.do("log.strike", entry=str(entry.seq), reason="No hit.")
+    page = f"{PAGES}entry/{entry.seq}/"
+    assert "log.amend" not in text(club["referee"].get(page))
+    reversal = club.do("log.reverse", revision=strike.seq, reason="It did.")
+    assert f"It now stands as entry {reversal.seq} left it." in words(club["referee"].get(page))
+    assert "log.amend" in text(club["referee"].get(page))
+
+
+def test_amending_a_players_report_keeps_its_battle_and_its_dice(club):
+    club.do("battle.close", battle=BATTLE)
+    rows = [{"unit": LANTERN, "marks": {"type": "ft.marks/1", "hull_lost": 6}}, {"unit": RAIDER}]
+    filed = club.do("report.file", who="player", report={"name": "Paper", "units": rows})
+    agreed = club.do("report.confirm", who="opponent", report=f"q{filed.seq}", roll=True)
+    crew = club.state.units[LANTERN].crew
+
+    opened = club["referee"].get(f"{PAGES}do/log.amend/?entry={agreed.seq}", follow=True)
+    url, typed = opened.redirect_chain[-1][0], opened.context["form"].data.copy()
+    typed["why"], typed[f"{LANTERN}-hull_lost"] = "Miscopied.", "7"
+    typed["previewed"] = hidden(club["referee"].post(url, typed), "previewed")
+    assert club["referee"].post(url, typed).status_code == 302
+    after = club.state
+    assert (after.units[LANTERN].sheet.hull_lost, after.units[LANTERN].crew) == (7, crew)
+    assert after.battles[f"b{agreed.seq}"].name == "Paper"
