@@ -179,7 +179,7 @@ def command(request: Request, slug: str, name: str) -> Response:
     said = {key: body.pop(key) for key in shapes.ReplyFields.__struct_fields__ if key in body}
     reply = convert(shapes.ReplyFields, said).reply()
     sent = read_command(name, body)
-    if request.GET.get("preview"):
+    if _number(request, "preview", default=0, least=0, most=1):
         return Response(
             _in_plain_text(reader, preview(reader, clerk.Request(seat.id, sent, reply)))
         )

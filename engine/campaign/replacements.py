@@ -318,6 +318,12 @@ class BuildShip(Command, tag="delivery.build/1"):
                 f"{state.name_of(design.faction)} has no yard there. "
                 "That takes a station on the map, set up as a yard.",
             )
+        if (
+            not design.points
+            and economy.currency(state)
+            and not state.seat(table.sender).is_referee
+        ):
+            table.forbid(REPLACEMENT, f"{design.name} has no points to price it by. Ask a referee.")
         cost = _percent(design.points, SHIP_PERCENT.of(state))
         order = Delivery("", f"a new {design.class_name}", design.faction, Goods.SHIP, 0, cost=cost)
         days = max(-(-design.points // POINTS_A_DAY.of(state)), 1)

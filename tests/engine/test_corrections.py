@@ -231,3 +231,18 @@ def test_a_conflict_that_only_the_real_dice_raise_keeps_its_entry_as_played(war,
     war.do("log.amend", **amending(shot), answers={"range": 9}, roll=True)
     assert war["Raider"].status == "destroyed"
     assert war.history.slot(last.play.id).play == last.play
+
+
+def test_a_correction_cancels_the_open_question_that_it_changes(war):
+    order = war.order("Cruiser", "+1")
+    war.fire("Cruiser", "Raider")
+    assert war.state.waiting
+    war.do("log.strike", entry=order.play.id, reason="Never written.")
+    assert war.state.waiting
+    war.do(
+        "log.insert",
+        before=order.play.id,
+        reason="Forgot.",
+        command={"type": "ft.damage/1", "ship": "Cruiser", "points": 20},
+    )
+    assert war.state.waiting == war.history.state().waiting == {}

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.core.refusals import Invalid
+from engine.core.refusals import Illegal, Invalid
 from tests.engine.scenes import (
     adjust,
     advance,
@@ -16,6 +16,7 @@ from tests.engine.scenes import (
     report,
     row,
 )
+from tests.play import Game
 
 
 def funded(game):
@@ -108,3 +109,12 @@ def test_a_refit_costs_the_added_points_and_a_fee_and_keeps_the_ship_from_battle
     advance(game, 14)
     assert (game.sheet("Lantern").hull_left, funds(game)) == (20, 100 - 20 - 7)
     assert game["Okoro"].unit == game["Lantern"].id
+
+
+def test_a_player_cannot_have_a_design_with_no_points_built_for_nothing():
+    game = Game()
+    game.do("seat.open", name="Ann", faction="Blue")
+    game.do("resource.add", name="Marks")
+    design = game.ship("Gift").design
+    with pytest.raises(Illegal, match="no points"):
+        game.do("delivery.build", who="Ann", design=design)
