@@ -34,6 +34,7 @@ PICKET, ORDER, FILED = "t18", "o19", "q20"
 PLAYERS_OWN = {"s": "s4", "f": BLUE, "d": "d7", "u": LANTERN, "p": "p9", "b": BATTLE}
 PLAYERS_OWN |= {"r": MARKS, "l": HOME, "w": "w14", "t": PICKET, "o": ORDER, "q": FILED, "n": "n21"}
 INCIDENTAL = re.compile(
+    r"<time .*?</time>|"
     r"\b[0-9a-f]{32,64}\b|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?"  # hashes, times
     r"""|name="(key|csrfmiddlewaretoken)" value="[^"]*"|\b[A-Za-z0-9]{64}\b"""  # tokens
 )
