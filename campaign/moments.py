@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 
 from campaign.models import Line
 from campaign.reading import Reader
+from engine.core.entries import first_key
 
 # Each stride ends just before the entry that begins the next turn or date, or on a battle's last.
 STRIDES = {
@@ -19,8 +20,8 @@ def strides(reader: Reader) -> list[tuple[str, int | None, int | None]]:
     found = []
     for unit, (mark, offset) in STRIDES.items():
         marks, here = lines.filter(words__contains=mark), reader.last - offset
-        back = _anchor(marks.filter(place__lt=f"{here:09}").reverse())
-        forth = _anchor(marks.filter(place__gte=f"{here + 1:09}"))
+        back = _anchor(marks.filter(place__lt=first_key(here)).reverse())
+        forth = _anchor(marks.filter(place__gte=first_key(here + 1)))
         found.append((unit, back and back + offset, forth and forth + offset))
     return found
 

@@ -124,11 +124,9 @@ def _outcomes(play: Play | None, names: Namer) -> list[Told]:
 
 
 def _undecided(play: Play) -> list[str]:
-    loaded = {
-        key for each in play.answers if each.draw and not each.draw.secret for key in each.values
-    }
+    assumed = {key for each in play.answers if each.is_loaded for key in each.values}
     rolls = (event for event in play.events if isinstance(event, Rolled))
-    return [each.purpose.lower() for each in rolls if each.dice[0].key in loaded]
+    return [each.purpose.lower() for each in rolls if each.dice[0].key in assumed]
 
 
 def _less(these: list[Told], those: list[Told]) -> list[Told]:

@@ -22,7 +22,7 @@ from engine.core.audit import Finding, audit
 from engine.core.clerk import Clerk, Request
 from engine.core.codec import decode, digest
 from engine.core.commands import Sealed
-from engine.core.entries import Entry, Place, Play, address_of
+from engine.core.entries import ADDRESS_PATTERN, Entry, Place, Play, address_of, first_key
 from engine.core.history import History, Slot
 from engine.core.menu import Menu
 from engine.core.refusals import Forbidden, Invalid
@@ -149,7 +149,7 @@ class Reader:
         mine = Q(sight=self.sight) | (Q(sight=PUBLIC) & ~Q(told_more__contains=f" {self.sight} "))
         lines = Line.objects.filter(mine, campaign=self.campaign, written__lte=self.known)
         if self.moment:
-            lines = lines.filter(place__lt=f"{self.last + 1:09}")
+            lines = lines.filter(place__lt=first_key(self.last + 1))
         return lines.exclude(continued__lte=self.last).order_by("place", "written")
 
     def standing_lines(self) -> QuerySet[Line]:
@@ -176,7 +176,7 @@ class Reader:
             campaign=self.campaign,
             sight__in=["", self.sight],
             written__lte=self.known,
-            place__lt=f"{self.last + 1:09}",
+            place__lt=first_key(self.last + 1),
         ).exclude(ended__lte=self.known)
         today = (self.state.campaign.day, tallies.figures(self.state))
         return [*rows.order_by("place").values_list("day", "figures"), today]
@@ -195,7 +195,7 @@ class Reader:
 
     def slot(self, address: str) -> Slot:
         """What stands at an address today. For a command of several steps, it is the last."""
-        if not re.fullmatch(r"[1-9][0-9]{0,8}(\.[1-9][0-9]{0,3})?", address):
+        if not re.fullmatch(ADDRESS_PATTERN, address):
             raise Invalid(f"“{address}” is not the number of an entry.")
         place, play = self._history.slot(address)
         if play:

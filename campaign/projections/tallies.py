@@ -2,7 +2,7 @@
 
 from campaign.models import Campaign, Tally
 from engine.campaign.economy import fleet_points
-from engine.core.entries import Place, Play, sort_key
+from engine.core.entries import Place, Play, first_key, sort_key
 from engine.core.state import State
 from engine.core.view import sights, view
 from engine.model.ids import Id
@@ -50,4 +50,6 @@ def note(campaign: Campaign, seq: int, place: Place, play: Play, before: State) 
 
 
 def end_from(campaign: Campaign, first: int, seq: int) -> None:
-    Tally.objects.filter(campaign=campaign, ended=None, place__gte=f"{first:09}").update(ended=seq)
+    Tally.objects.filter(campaign=campaign, ended=None, place__gte=first_key(first)).update(
+        ended=seq
+    )

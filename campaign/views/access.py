@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from django.contrib.auth.views import redirect_to_login
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
@@ -46,6 +47,11 @@ def campaign_page(view: View[P]) -> Callable[..., HttpResponseBase]:
 
 def page(request: HttpRequest, reader: Reader, template: str, **context: Any) -> HttpResponse:
     return render(request, template, {"reader": reader, "state": reader.state, **context})
+
+
+def members_own(request: HttpRequest, reader: Reader) -> Q:
+    """Selects the drafts or preview jobs that this account has in this campaign."""
+    return Q(member__campaign=reader.campaign, member__user_id=request.user.pk or 0)
 
 
 def next_url(request: HttpRequest, reader: Reader) -> str:

@@ -18,7 +18,7 @@ from campaign.log import writer
 from campaign.models import Draft
 from campaign.previews import Preview, preview
 from campaign.reading import Reader
-from campaign.views.access import campaign_page, next_url, page
+from campaign.views.access import campaign_page, members_own, next_url, page
 from campaign.views.revising import PastEdit, preview_now_or_later, start_revising
 from campaign.views.seats import show_new_link
 from engine.campaign.battles import BattleOpened
@@ -133,9 +133,7 @@ def _first_look(form: CommandForm) -> Preview | None:
 
 
 def _drafts(request: HttpRequest, reader: Reader) -> QuerySet[Draft]:
-    mine = Draft.objects.filter(
-        member__campaign=reader.campaign, member__user_id=request.user.pk or 0
-    )
+    mine = Draft.objects.filter(members_own(request, reader))
     return mine.filter(url=request.get_full_path())
 
 

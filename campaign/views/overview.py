@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaign.models import Draft
 from campaign.reading import Reader
-from campaign.views.access import campaign_page, page
+from campaign.views.access import campaign_page, members_own, page
 from campaign.views.paging import latest
 from engine.campaign.filing import pending
 from engine.campaign.fuel import FUEL_ON
@@ -141,9 +141,7 @@ def battles(request: HttpRequest, reader: Reader) -> HttpResponse:
     state = reader.state
     newest_first = sorted(state.battles.values(), key=lambda battle: battle.day)[::-1]
     shown = Paginator(newest_first, BATTLES_PER_PAGE).get_page(request.GET.get("page"))
-    drafts = Draft.objects.filter(
-        member__campaign=reader.campaign, member__user_id=request.user.pk or 0
-    )
+    drafts = Draft.objects.filter(members_own(request, reader))
     return page(
         request, reader, "battles.html", shown=shown, reports=pending(state, {}), drafts=drafts
     )

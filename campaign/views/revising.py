@@ -22,7 +22,7 @@ from campaign.models import PreviewJob
 from campaign.moments import end_of_day
 from campaign.previews import Preview, preview
 from campaign.reading import Moment, Reader
-from campaign.views.access import campaign_page, next_url, number_in, page
+from campaign.views.access import campaign_page, members_own, next_url, number_in, page
 from engine.campaign.filing import ConfirmReport, FileReport, ReportLate
 from engine.campaign.forking import Fork
 from engine.core.clerk import Request
@@ -175,9 +175,7 @@ def _reaches_back_to(reader: Reader, command: Command) -> int:
 
 @campaign_page
 def job(request: HttpRequest, reader: Reader, job: int) -> HttpResponse:
-    mine = PreviewJob.objects.filter(
-        member__campaign=reader.campaign, member__user_id=request.user.pk or 0
-    )
+    mine = PreviewJob.objects.filter(members_own(request, reader))
     found = mine.filter(pk=job).first() if reader.referees else None
     if found is None:
         raise Http404

@@ -203,4 +203,4 @@ def may_answer(held: Play, state: State, seat: Seat) -> bool:
 
 def _has_loaded_dice(plan: Plan) -> bool:
     answers = (each for change in plan.changes if change.play for each in change.play.answers)
-    return any(answer.draw and not answer.draw.secret for answer in answers)
+    return any(answer.is_loaded for answer in answers)

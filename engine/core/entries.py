@@ -13,7 +13,8 @@ from engine.model.ids import Id
 from engine.model.seats import Audience
 from engine.model.values import Value
 
-Address = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,8}(\.[1-9][0-9]{0,3})?$")]
+ADDRESS_PATTERN = r"[1-9][0-9]{0,8}(\.[1-9][0-9]{0,3})?"
+Address = Annotated[str, Meta(pattern=f"^{ADDRESS_PATTERN}$")]
 Place = tuple[int, ...]
 """A position in history. `(12,)` is entry 12's own. `(12, 40, 1)` comes just before it, and was
 made by the first insertion of revision 40; its address is `40.1`."""
@@ -26,6 +27,11 @@ def address_of(place: Place) -> str:
 def sort_key(place: Place) -> str:
     """Orders places as text, in any collation: a digit always sorts before a letter."""
     return "".join(f"{number:09}" for number in place) + "z"
+
+
+def first_key(seq: int) -> str:
+    """Sorts before every place at this entry, inserted ones too, and after all earlier places."""
+    return sort_key((seq,)).removesuffix("z")
 
 
 class Play(Value):

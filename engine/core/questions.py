@@ -63,6 +63,11 @@ class Answer(Value):
     draw: Draw | None = None
     audience: Audience = None
 
+    @property
+    def is_loaded(self) -> bool:
+        """Its dice were assumed for a preview, under no secret."""
+        return bool(self.draw and not self.draw.secret)
+
 
 class Reply(Value):
     """What a sender supplies along with a command, for whatever the rules may ask."""
