@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 
 import msgspec
 from django.db.models import Exists, OuterRef
@@ -57,16 +58,19 @@ class DatabaseShelf:
         return next((hash for (hash,) in sql.rows(_HASH, self.campaign.pk, seq)), GENESIS)
 
     def links(self, first: int, last: int) -> Iterator[Link]:
-        # In pages, because SQLite refuses to write while a cursor is open.
-        starts = range(first, last + 1, PAGE)
-        for start in progress.tracked(starts, "Reading the log", len(starts)):
-            page = sql.rows(_LINKS, self.campaign.pk, start, min(start + PAGE - 1, last))
-            yield from map(Link._make, page)
+        return map(Link._make, self._rows(first, last))
 
     def entries(self, first: int, last: int) -> Iterator[Entry]:
         """No state is folded from an entry that does not match the chain."""
-        links = unbroken(self.links(first, last), self.hash_at(first - 1))
-        return (decode(link.text) for link in links)
+        return map(decode, unbroken(self._rows(first, last), self.hash_at(first - 1)))
+
+    def _rows(self, first: int, last: int) -> Iterator[tuple[int, str, str, str]]:
+        # In pages, because SQLite refuses to write while a cursor is open.
+        starts = range(first, last + 1, PAGE)
+        return chain.from_iterable(
+            sql.rows(_LINKS, self.campaign.pk, start, min(start + PAGE - 1, last))
+            for start in progress.tracked(starts, "Reading the log", len(starts))
+        )
 
     def picked(self, seqs: Iterable[int]) -> list[Entry]:
         rows = StoredEntry.objects.filter(campaign=self.campaign, seq__in=seqs)

@@ -102,8 +102,9 @@ def _advance(shelf: DatabaseShelf, checkpoint: Checkpoint, last: int) -> None:
     before = shelf.state_after(checkpoint.seq, checkpoint.hash) if checkpoint.seq else State()
     state = before.fork()
     lines = LineWriter(shelf.campaign)
-    for link in unbroken(shelf.links(checkpoint.seq + 1, last), checkpoint.hash):
-        entry = decode(link.text)
+    links = list(shelf.links(checkpoint.seq + 1, last))
+    for link, text in zip(links, unbroken(links, checkpoint.hash), strict=True):
+        entry = decode(text)
         if entry.play:
             tallies.note(shelf.campaign, entry.seq, (entry.seq,), entry.play, state)
             state.apply(entry.play)

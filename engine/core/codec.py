@@ -34,13 +34,13 @@ def chain(previous: str, inner_digest: str) -> str:
     return hashlib.sha256((previous + inner_digest).encode()).hexdigest()
 
 
-def unbroken(links: Iterable[Link], previous: str) -> Iterator[Link]:
-    """Passes on links for as long as each follows from the one before."""
-    for link in links:
-        previous = chain(previous, digest(link.salt, link.text))
-        if previous != link.hash:
-            raise Unreadable(f"Entry {link.seq} has been changed: it does not match its hash.")
-        yield link
+def unbroken(links: Iterable[tuple[int, str, str, str]], previous: str) -> Iterator[str]:
+    """Passes on the text of each link, for as long as it follows from the one before."""
+    for seq, salt, text, hash in links:
+        previous = chain(previous, digest(salt, text))
+        if previous != hash:
+            raise Unreadable(f"Entry {seq} has been changed: it does not match its hash.")
+        yield text
 
 
 def forge(entry: Entry, previous: str, salt: str) -> Link:

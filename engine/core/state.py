@@ -107,6 +107,12 @@ class State(msgspec.Struct):
         table = getattr(self, _TABLE_OF[id[0]])
         table[id] = table[id].but(**changes)
 
+    def mark(self, id: Id, **changes: Any) -> None:
+        """Writes on a unit's sheet, of whatever family."""
+        unit = self.units[id]
+        assert unit.sheet
+        self.units[id] = unit.but(sheet=unit.sheet.but(**changes))
+
     def find(self, id: Id) -> Thing | None:
         name = _TABLE_OF.get(id[:1])
         return getattr(self, name).get(id) if name else None

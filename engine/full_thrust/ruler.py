@@ -14,7 +14,7 @@ from engine.core.table import Table
 from engine.full_thrust.contacts import Contact, in_sight, name_for, side_of, sort_of
 from engine.full_thrust.helm.positions import Helm
 from engine.full_thrust.markers import Marker
-from engine.full_thrust.ships.sheets import ShipSheet, mark
+from engine.full_thrust.ships.sheets import ShipSheet
 from engine.full_thrust.turn.logbooks import battle_of
 from engine.geometry.plane import Point
 from engine.model.ids import Id
@@ -104,7 +104,7 @@ class Moved(SeenEvent, tag="ft.moved/1"):
     def evolve(self, state: State) -> None:
         state.change(self.unit, position=self.position)
         if self.position and isinstance(state.units[self.unit].sheet, ShipSheet):
-            mark(state, self.unit, speed=self.position.speed)
+            state.mark(self.unit, speed=self.position.speed)
 
     def weight(self) -> Weight:
         return Weight.DETAIL

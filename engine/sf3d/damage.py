@@ -9,7 +9,7 @@ from engine.core.state import State
 from engine.core.table import Table
 from engine.model.units import Unit
 from engine.sf3d.boats import launch
-from engine.sf3d.sheets import Durability, mark, mark_turn, sheet_of
+from engine.sf3d.sheets import Durability, mark_turn, sheet_of
 from engine.sf3d.stowage import cargo_of
 
 DAMAGE = rule(
@@ -42,7 +42,7 @@ class Stunned(UnitEvent, tag="sf3d.stunned/1"):
 
 class Wrecked(UnitEvent, tag="sf3d.wrecked/1"):
     def evolve(self, state: State) -> None:
-        mark(state, self.unit, wrecked=True)
+        state.mark(self.unit, wrecked=True)
 
     def weight(self) -> Weight:
         return Weight.DETAIL

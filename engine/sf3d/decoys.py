@@ -12,7 +12,6 @@ from engine.core.table import Table
 from engine.model.battles import Battle
 from engine.model.ids import Id
 from engine.model.units import Unit
-from engine.sf3d.sheets import mark
 from engine.sf3d.stowage import berth_of, berths, note
 from engine.sf3d.vectors import flight_of
 
@@ -39,7 +38,7 @@ class CloudReleased(SeenEvent, tag="sf3d.cloud-released/1"):
 
     def evolve(self, state: State) -> None:
         note(state, self.unit, freed_on=self.turn, is_cloud=True)
-        mark(state, self.unit, decoys_spent=True)
+        state.mark(self.unit, decoys_spent=True)
 
     def weight(self) -> Weight:
         return Weight.LEAD

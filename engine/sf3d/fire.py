@@ -27,7 +27,7 @@ from engine.model.units import Unit
 from engine.sf3d.boats import GROUP, RIDES_ALONE
 from engine.sf3d.damage import DAMAGE, check_durability
 from engine.sf3d.decoys import DECOYS, break_cover, clouds, cover, is_cloud
-from engine.sf3d.sheets import Gun, Sort, UnitSheet, mark, mark_turn, sheet_of, sort_of
+from engine.sf3d.sheets import Gun, Sort, UnitSheet, mark_turn, sheet_of, sort_of
 from engine.sf3d.stowage import (
     cargo_of,
     confinement,
@@ -96,7 +96,7 @@ class ShotsSpent(UnitEvent, tag="sf3d.shots-spent/1"):
         sheet = sheet_of(state.units[self.unit])
         most = next((gun.shots for number, gun, _ in sheet.guns if number == self.number), 0)
         spent = min(max(sheet.shots_spent.get(self.number, 0) + self.shots, 0), most)
-        mark(state, self.unit, shots_spent=sheet.shots_spent | {self.number: spent})
+        state.mark(self.unit, shots_spent=sheet.shots_spent | {self.number: spent})
 
     def weight(self) -> Weight:
         return Weight.DETAIL

@@ -168,9 +168,5 @@ def sort_of(unit: Unit) -> Sort:
     return sheet_of(unit).plan.sort
 
 
-def mark(state: State, id: Id, **changes: Any) -> None:
-    state.change(id, sheet=sheet_of(state.units[id]).but(**changes))
-
-
 def mark_turn(state: State, id: Id, **changes: Any) -> None:
-    mark(state, id, turn=sheet_of(state.units[id]).turn.but(**changes))
+    state.mark(id, turn=sheet_of(state.units[id]).turn.but(**changes))

@@ -23,7 +23,7 @@ from engine.model.battles import Battle
 from engine.model.ids import Id, Kind
 from engine.model.units import Marks, Sheet, Unit
 from engine.sf3d.fire import ShotsSpent
-from engine.sf3d.sheets import Sort, UnitSheet, mark, sheet_of
+from engine.sf3d.sheets import Sort, UnitSheet, sheet_of
 from engine.sf3d.stowage import berth_of, is_aboard
 
 ADRIFT = rule(
@@ -41,7 +41,7 @@ class DecoysCounted(UnitEvent, tag="sf3d.decoys-counted/1"):
     spent: bool
 
     def evolve(self, state: State) -> None:
-        mark(state, self.unit, decoys_spent=self.spent)
+        state.mark(self.unit, decoys_spent=self.spent)
 
     def says(self) -> str:
         return f"{link(self.unit)} is {'empty' if self.spent else 'packed with decoys'}."
@@ -49,7 +49,7 @@ class DecoysCounted(UnitEvent, tag="sf3d.decoys-counted/1"):
 
 class Rebuilt(UnitEvent, tag="sf3d.rebuilt/1"):
     def evolve(self, state: State) -> None:
-        mark(state, self.unit, wrecked=False)
+        state.mark(self.unit, wrecked=False)
 
     def says(self) -> str:
         return f"{link(self.unit)} is rebuilt."

@@ -147,13 +147,12 @@ class BattleClosed(PublicEvent, tag="battle.closed/1"):
             self.battle, closed=True, holder=self.holder, result=self.result, scores=self.scores
         )
         for id in state.battles[self.battle].units:
-            sheet = state.units[id].sheet
-            state.change(
-                id,
+            unit = state.units[id]
+            state.units[id] = unit.but(
                 battle=None,
                 position=None,
                 veil=None,
-                sheet=sheet and sheet.after_battle(),
+                sheet=unit.sheet and unit.sheet.after_battle(),
                 idle_since_day=state.campaign.day,
             )
         for person in [each for each in state.people.values() if each.battle == self.battle]:

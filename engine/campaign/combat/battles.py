@@ -131,9 +131,9 @@ class TurnBegan(PublicEvent, tag="battle.turn-began/1"):
     def evolve(self, state: State) -> None:
         state.change(self.battle, turn=self.turn, phase="")
         for id in state.battles[self.battle].units:
-            sheet = state.units[id].sheet
-            if sheet and (fresh := sheet.next_turn()) is not sheet:
-                state.change(id, sheet=fresh)
+            unit = state.units[id]
+            if unit.sheet and (fresh := unit.sheet.next_turn()) is not unit.sheet:
+                state.units[id] = unit.but(sheet=fresh)
 
     def weight(self) -> Weight:
         return Weight.LEAD

@@ -113,10 +113,9 @@ class Deployed(Event, tag="unit.deployed/1"):
     place: Id
 
     def evolve(self, state: State) -> None:
+        units, day = state.units, state.campaign.day
         for id in self.units:
-            state.change(
-                id, place=self.place, force=None, dock=None, idle_since_day=state.campaign.day
-            )
+            units[id] = units[id].but(place=self.place, force=None, dock=None, idle_since_day=day)
 
     def witnesses(self, state: State) -> Audience:
         return state.trackers(self.units[0])

@@ -38,7 +38,6 @@ from engine.full_thrust.ships.sheets import (
     FighterSheet,
     ShipSheet,
     System,
-    mark,
     sheet_at,
     sheet_of,
 )
@@ -127,7 +126,7 @@ class PortsOpened(UnitEvent, tag="b5.ports-opened/1"):
 
     def evolve(self, state: State) -> None:
         plan = sheet_at(state, self.unit).plan
-        mark(state, self.unit, plan=plan.but(systems=plan.systems + self.systems))
+        state.mark(self.unit, plan=plan.but(systems=plan.systems + self.systems))
         _put(state, self.unit, None)
 
     def says(self) -> str:

@@ -15,10 +15,9 @@ from engine.full_thrust.helm.helm_orders import ShipOrder
 from engine.full_thrust.ruler import confirm, enemies_seen, gap
 from engine.full_thrust.ships.sheets import (
     FIRE_CONTROL,
+    SheetEvent,
     ShipSheet,
     System,
-    mark,
-    sheet_at,
     sheet_of,
 )
 from engine.full_thrust.turn.orders import CHECKS
@@ -135,10 +134,9 @@ class Plotting(UnitEvent, tag="b5.plotting/1"):
         )
 
 
-class Tasked(UnitEvent, tag="b5.tasked/1"):
-    def evolve(self, state: State) -> None:
-        turn = sheet_at(state, self.unit).turn
-        mark(state, self.unit, turn=turn.but(tasked=turn.tasked + 1))
+class Tasked(SheetEvent, tag="b5.tasked/1"):
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
+        return sheet.but(turn=sheet.turn.but(tasked=sheet.turn.tasked + 1))
 
     def weight(self) -> Weight:
         return Weight.DETAIL

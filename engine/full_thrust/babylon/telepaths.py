@@ -26,7 +26,7 @@ from engine.full_thrust.pickers import (
     things_seen,
 )
 from engine.full_thrust.ruler import helm_of, measure, ships_placed
-from engine.full_thrust.ships.sheets import ShipSheet, mark, sheet_of
+from engine.full_thrust.ships.sheets import ShipSheet, sheet_of
 from engine.full_thrust.turn.logbooks import Logbook, turn_of
 from engine.full_thrust.turn.orders import give_move
 from engine.full_thrust.turn.plotting import STAYS_PUT
@@ -102,7 +102,7 @@ class Froze(SeenEvent, tag="b5.froze/1"):
     def evolve(self, state: State) -> None:
         Frozen.note(state, self.unit, turn=turn_of(state, self.unit))
         if isinstance(sheet := state.units[self.unit].sheet, ShipSheet):
-            mark(state, self.unit, speed=0, turn=sheet.turn.but(order=None))
+            state.mark(self.unit, speed=0, turn=sheet.turn.but(order=None))
         if helm := helm_of(state, self.unit):
             state.change(self.unit, position=helm.but(speed=0, start=None))
 

@@ -27,7 +27,7 @@ from engine.full_thrust.house.karma import roll, roll_one
 from engine.full_thrust.hull.damage import Hit, Piercing, strike
 from engine.full_thrust.hull.thresholds import knock_out
 from engine.full_thrust.ruler import helm_of
-from engine.full_thrust.ships.sheets import FIRE_CONTROL, Movement, mark, sheet_at, sheet_of
+from engine.full_thrust.ships.sheets import FIRE_CONTROL, Movement, sheet_at, sheet_of
 from engine.full_thrust.turn.logbooks import Logbook, turn_of
 from engine.full_thrust.weapons.beams import Scoring, screen_level
 from engine.full_thrust.weapons.fire import CONDITIONS
@@ -150,7 +150,7 @@ class Pulled(UnitEvent, tag="b5.pulled/1"):
     """Clock points to starboard."""
 
     def evolve(self, state: State) -> None:
-        mark(state, self.unit, speed=self.speed)
+        state.mark(self.unit, speed=self.speed)
         if helm := helm_of(state, self.unit):
             is_cinematic = sheet_at(state, self.unit).plan.movement is Movement.CINEMATIC
             facing, course = (

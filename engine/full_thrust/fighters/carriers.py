@@ -28,7 +28,7 @@ from engine.full_thrust.fighters.sorties import (
 from engine.full_thrust.house.karma import roll_one
 from engine.full_thrust.pickers import TableCommand, ship_at_table, ships_fighting, ships_where
 from engine.full_thrust.ruler import Moved, gap, helm_at, helm_of, ships_placed
-from engine.full_thrust.ships.sheets import ShipSheet, mark, sheet_of
+from engine.full_thrust.ships.sheets import ShipSheet, sheet_of
 from engine.full_thrust.turn.logbooks import Logbook, battle_of, turn_of
 from engine.full_thrust.turn.restraints import RESTRAINTS, Act, check_free
 from engine.full_thrust.turn.sequence import Step, by_turns, during
@@ -76,7 +76,7 @@ class Launched(UnitEvent, tag="ft.fighter.launched/1"):
     def evolve(self, state: State) -> None:
         deck = FlightDeck.this_turn(state, self.carrier)
         state.put(deck.but(launched=deck.launched + 1))
-        mark(state, self.unit, stowed=False)
+        state.mark(self.unit, stowed=False)
         Sortie.note(state, self.unit, launched_on=deck.turn, spent=0, torpedoes_gone=False)
 
     def says(self) -> str:
@@ -90,7 +90,7 @@ class Landed(UnitEvent, tag="ft.fighter.landed/1"):
     def evolve(self, state: State) -> None:
         deck = FlightDeck.this_turn(state, self.carrier)
         state.put(deck.but(landed=deck.landed + 1))
-        mark(state, self.unit, stowed=True)
+        state.mark(self.unit, stowed=True)
         Sortie.note(state, self.unit, ready_on=self.ready_on, screening=None)
 
     def says(self) -> str:

@@ -1,13 +1,11 @@
 """Armour: what it stops, and the kind that grows back."""
 
 from engine.campaign.pickers import on_table
-from engine.core.events import UnitEvent
 from engine.core.questions import Die
 from engine.core.rules import rule
 from engine.core.sentences import count, link
-from engine.core.state import State
 from engine.core.table import Table
-from engine.full_thrust.ships.sheets import LayerDamage, ShipSheet, mark, sheet_at
+from engine.full_thrust.ships.sheets import LayerDamage, SheetEvent, ShipSheet, sheet_at
 from engine.full_thrust.turn.sequence import Step, during
 from engine.model.battles import Battle
 from engine.model.ids import Id
@@ -29,8 +27,7 @@ REGROWS_ON = 5
 BURNS_OUT_ON = 1
 
 
-def _change_layer(state: State, ship: Id, index: int, change: LayerDamage) -> None:
-    sheet = sheet_at(state, ship)
+def _change_layer(sheet: ShipSheet, index: int, change: LayerDamage) -> ShipSheet:
     layer, lost = sheet.plan.armour[index], sheet.armour_lost[index]
     burnt_out = min(lost.burnt_out + change.burnt_out, layer.regenerative)
     regenerative = lost.regenerative + change.regenerative
@@ -40,17 +37,17 @@ def _change_layer(state: State, ship: Id, index: int, change: LayerDamage) -> No
         min(max(regenerative, 0), layer.regenerative - burnt_out),
         burnt_out,
     )
-    mark(state, ship, armour_lost=tuple(layers))
+    return sheet.but(armour_lost=tuple(layers))
 
 
-class ArmourLost(UnitEvent, tag="ft.armour-lost/1"):
+class ArmourLost(SheetEvent, tag="ft.armour-lost/1"):
     standard: int = 0
     regenerative: int = 0
     layer: int = 0
     """Counted from the outside."""
 
-    def evolve(self, state: State) -> None:
-        _change_layer(state, self.unit, self.layer, LayerDamage(self.standard, self.regenerative))
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
+        return _change_layer(sheet, self.layer, LayerDamage(self.standard, self.regenerative))
 
     def says(self) -> str:
         boxes = count(self.standard + self.regenerative, "armour box", "armour boxes")
@@ -58,14 +55,14 @@ class ArmourLost(UnitEvent, tag="ft.armour-lost/1"):
         return f"{link(self.unit)} loses {boxes}{where}."
 
 
-class ArmourRegrew(UnitEvent, tag="ft.armour-regrew/1"):
+class ArmourRegrew(SheetEvent, tag="ft.armour-regrew/1"):
     regrown: int
     burnt_out: int
     layer: int = 0
 
-    def evolve(self, state: State) -> None:
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
         change = LayerDamage(0, -self.regrown - self.burnt_out, self.burnt_out)
-        _change_layer(state, self.unit, self.layer, change)
+        return _change_layer(sheet, self.layer, change)
 
     def says(self) -> str:
         boxes = count(self.regrown, "armour box", "armour boxes")

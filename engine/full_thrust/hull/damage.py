@@ -21,7 +21,13 @@ from engine.full_thrust.hull.armour import absorb
 from engine.full_thrust.hull.thresholds import call_for_check
 from engine.full_thrust.pickers import ships_fighting
 from engine.full_thrust.ruler import hulks
-from engine.full_thrust.ships.sheets import FAMILY, mark, sheet_at, sheet_of
+from engine.full_thrust.ships.sheets import (
+    FAMILY,
+    SheetEvent,
+    ShipSheet,
+    sheet_at,
+    sheet_of,
+)
 from engine.full_thrust.turn.logbooks import battle_of
 from engine.model.battles import Battle
 from engine.model.ids import Id, Kind
@@ -70,23 +76,21 @@ class DamageTaken(UnitEvent, tag="ft.damage-taken/1"):
         return f"{link(self.unit)} takes {self.points}{kind} damage{more}."
 
 
-class HullLost(UnitEvent, tag="ft.hull-lost/1"):
+class HullLost(SheetEvent, tag="ft.hull-lost/1"):
     boxes: int
 
-    def evolve(self, state: State) -> None:
-        sheet = sheet_at(state, self.unit)
-        mark(state, self.unit, hull_lost=min(sheet.hull_lost + self.boxes, sheet.plan.hull))
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
+        return sheet.but(hull_lost=min(sheet.hull_lost + self.boxes, sheet.plan.hull))
 
     def says(self) -> str:
         return f"{link(self.unit)} loses {count(self.boxes, 'hull box', 'hull boxes')}."
 
 
-class CrewFactorsLost(UnitEvent, tag="ft.crew-lost/1"):
+class CrewFactorsLost(SheetEvent, tag="ft.crew-lost/1"):
     factors: int
 
-    def evolve(self, state: State) -> None:
-        sheet = sheet_at(state, self.unit)
-        mark(state, self.unit, crew_lost=sheet.crew_lost + min(self.factors, sheet.crew_factors))
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
+        return sheet.but(crew_lost=sheet.crew_lost + min(self.factors, sheet.crew_factors))
 
     def says(self) -> str:
         return f"{link(self.unit)} loses {count(self.factors, 'crew factor')}."

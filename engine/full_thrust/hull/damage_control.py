@@ -9,7 +9,6 @@ from engine.campaign.combat.battles import fighting
 from engine.campaign.plotted.directives import Directive, Part, Verb
 from engine.campaign.plotted.readings import Reading
 from engine.core.commands import Command
-from engine.core.events import UnitEvent
 from engine.core.fields import pick
 from engine.core.questions import Die
 from engine.core.refusals import Invalid
@@ -18,15 +17,15 @@ from engine.core.sentences import count, link, series
 from engine.core.state import State
 from engine.core.table import Table
 from engine.full_thrust.house.karma import roll
-from engine.full_thrust.hull.thresholds import change_failures
 from engine.full_thrust.pickers import ships_where
 from engine.full_thrust.ruler import ships_placed
 from engine.full_thrust.ships.sheets import (
     DRIVE,
     FIRE_CONTROL,
     POWER_CORE,
+    SheetEvent,
+    ShipSheet,
     System,
-    mark,
     sheet_at,
     sheet_of,
 )
@@ -71,12 +70,12 @@ class Detail(Value):
     parties: Annotated[int, Meta(ge=1, le=max(MENDS_ON))]
 
 
-class PartiesSent(UnitEvent, tag="ft.parties-sent/1"):
+class PartiesSent(SheetEvent, tag="ft.parties-sent/1"):
     parties: tuple[int, ...]
     titles: tuple[str, ...]
 
-    def evolve(self, state: State) -> None:
-        mark(state, self.unit, turn=sheet_at(state, self.unit).turn.but(repaired=True))
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
+        return sheet.but(turn=sheet.turn.but(repaired=True))
 
     def says(self) -> str:
         details = zip(self.parties, self.titles, strict=True)
@@ -86,13 +85,13 @@ class PartiesSent(UnitEvent, tag="ft.parties-sent/1"):
         return f"{link(self.unit)} sends {sent}."
 
 
-class SystemMended(UnitEvent, tag="ft.system-mended/1"):
+class SystemMended(SheetEvent, tag="ft.system-mended/1"):
     system: int
     title: str
     half: bool = False
 
-    def evolve(self, state: State) -> None:
-        change_failures(state, self.unit, self.system, -1)
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
+        return sheet.with_failures(self.system, -1)
 
     def says(self) -> str:
         return f"{link(self.unit)} has {'half of ' if self.half else ''}{self.title} working again."

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from engine.campaign.combat.wrecks import wreck_bay
 from engine.core.commands import Command, is_plotted
-from engine.core.events import UnitEvent, Weight
+from engine.core.events import Weight
 from engine.core.fields import Given, carried, pick
 from engine.core.hooks import Hook
 from engine.core.questions import Die, Modifier, Option
@@ -22,9 +22,10 @@ from engine.full_thrust.ships.sheets import (
     HANGAR,
     MAGAZINE,
     Check,
+    SheetEvent,
     ShipSheet,
     System,
-    mark,
+    recounted,
     sheet_at,
     sheet_of,
 )
@@ -60,11 +61,11 @@ FAILS_OTHERWISE: Hook[[Table, Id, System], bool] = Hook()
 CHECKED: Hook[[Table, Unit, Check], None] = Hook()
 
 
-class CheckOwed(UnitEvent, tag="ft.check-owed/1"):
+class CheckOwed(SheetEvent, tag="ft.check-owed/1"):
     check: Check
 
-    def evolve(self, state: State) -> None:
-        mark(state, self.unit, checks=(*sheet_at(state, self.unit).checks, self.check))
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
+        return sheet.but(checks=(*sheet.checks, self.check))
 
     def says(self) -> str:
         return (
@@ -73,13 +74,12 @@ class CheckOwed(UnitEvent, tag="ft.check-owed/1"):
         )
 
 
-class CheckMade(UnitEvent, tag="ft.check-made/1"):
+class CheckMade(SheetEvent, tag="ft.check-made/1"):
     row: int
     failures: int
 
-    def evolve(self, state: State) -> None:
-        owed = sheet_at(state, self.unit).checks
-        mark(state, self.unit, checks=tuple(check for check in owed if check.row != self.row))
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
+        return sheet.but(checks=tuple(check for check in sheet.checks if check.row != self.row))
 
     def weight(self) -> Weight:
         return Weight.LEAD
@@ -89,29 +89,26 @@ class CheckMade(UnitEvent, tag="ft.check-made/1"):
         return f"{link(self.unit)} checks for row {self.row}: {result or 'everything holds'}."
 
 
-class SystemFailed(UnitEvent, tag="ft.system-failed/1"):
+class SystemFailed(SheetEvent, tag="ft.system-failed/1"):
     system: int
     title: str
     halved: bool = False
 
-    def evolve(self, state: State) -> None:
-        change_failures(state, self.unit, self.system, 1)
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
+        return sheet.with_failures(self.system, 1)
 
     def says(self) -> str:
         return f"{link(self.unit)} loses {'half of ' if self.halved else ''}{self.title}."
 
 
-class ShotsSpent(UnitEvent, tag="ft.shots-spent/1"):
+class ShotsSpent(SheetEvent, tag="ft.shots-spent/1"):
     system: int
     title: str
     shots: int
 
-    def evolve(self, state: State) -> None:
-        sheet = sheet_at(state, self.unit)
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
         most = sheet.plan.systems[self.system - 1].shots or 0
-        spent = min(max(sheet.shots_spent.get(self.system, 0) + self.shots, 0), most)
-        others = {number: n for number, n in sheet.shots_spent.items() if number != self.system}
-        mark(state, self.unit, shots_spent=others | ({self.system: spent} if spent else {}))
+        return sheet.but(shots_spent=recounted(sheet.shots_spent, self.system, self.shots, most))
 
     def weight(self) -> Weight:
         return Weight.DETAIL if self.shots == 1 else Weight.PLAIN
@@ -119,14 +116,6 @@ class ShotsSpent(UnitEvent, tag="ft.shots-spent/1"):
     def says(self) -> str:
         change = "fewer" if self.shots > 0 else "more"
         return f"{link(self.unit)} has {count(abs(self.shots), 'shot')} {change} in {self.title}."
-
-
-def change_failures(state: State, ship: Id, number: int, by: int) -> None:
-    sheet = sheet_at(state, ship)
-    system = sheet.system(number)
-    failures = min(max(sheet.failed(system) + by, 0), system.stages)
-    others = {other: n for other, n in sheet.failures.items() if other != number}
-    mark(state, ship, failures=others | ({number: failures} if failures else {}))
 
 
 def fail(table: Table, rule: Rule, ship: Id, system: System) -> None:

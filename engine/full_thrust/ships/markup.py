@@ -9,7 +9,6 @@ from engine.campaign.personnel.crew import match_headcount
 from engine.campaign.pickers import units_in_hand
 from engine.campaign.units import in_hand
 from engine.core.commands import Prominence
-from engine.core.events import UnitEvent
 from engine.core.fields import Given, pick
 from engine.core.refusals import Invalid
 from engine.core.rules import Rule
@@ -20,48 +19,53 @@ from engine.full_thrust.hull.armour import absorb
 from engine.full_thrust.hull.damage import CrewFactorsLost, Points, lose_hull
 from engine.full_thrust.hull.damage_control import mended
 from engine.full_thrust.hull.thresholds import ShotsSpent, fail
-from engine.full_thrust.ships.sheets import LayerDamage, ShipSheet, mark, sheet_at, sheet_of
+from engine.full_thrust.ships.sheets import (
+    LayerDamage,
+    SheetEvent,
+    ShipSheet,
+    sheet_at,
+    sheet_of,
+)
 from engine.model.ids import Id, Kind
 from engine.model.units import Marks, Sheet, Unit
 
 
-class HullRepaired(UnitEvent, tag="ft.hull-repaired/1"):
+class HullRepaired(SheetEvent, tag="ft.hull-repaired/1"):
     boxes: int
 
-    def evolve(self, state: State) -> None:
-        sheet = sheet_at(state, self.unit)
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
         hull_lost = max(sheet.hull_lost - self.boxes, 0)
         owed = tuple(each for each in sheet.checks if each.row <= sheet.plan.rows_gone(hull_lost))
-        mark(state, self.unit, hull_lost=hull_lost, checks=owed)
+        return sheet.but(hull_lost=hull_lost, checks=owed)
 
     def says(self) -> str:
         return f"{link(self.unit)} gets back {count(self.boxes, 'hull box', 'hull boxes')}."
 
 
-class ArmourReplaced(UnitEvent, tag="ft.armour-replaced/1"):
+class ArmourReplaced(SheetEvent, tag="ft.armour-replaced/1"):
     boxes: int
 
-    def evolve(self, state: State) -> None:
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
         """From the inside out, the reverse of how it was lost."""
         to_place, layers = self.boxes, []
-        for lost in reversed(sheet_at(state, self.unit).armour_lost):
+        for lost in reversed(sheet.armour_lost):
             left = []
             for boxes in (lost.standard, lost.burnt_out, lost.regenerative):
-                left.append(max(boxes - to_place, 0))
-                to_place = max(to_place - boxes, 0)
+                placed = min(boxes, to_place)
+                left.append(boxes - placed)
+                to_place -= placed
             layers.append(LayerDamage(standard=left[0], burnt_out=left[1], regenerative=left[2]))
-        mark(state, self.unit, armour_lost=tuple(reversed(layers)))
+        return sheet.but(armour_lost=tuple(reversed(layers)))
 
     def says(self) -> str:
         return f"{link(self.unit)} gets back {count(self.boxes, 'armour box', 'armour boxes')}."
 
 
-class CrewFactorsMadeUp(UnitEvent, tag="ft.crew-made-up/1"):
+class CrewFactorsMadeUp(SheetEvent, tag="ft.crew-made-up/1"):
     factors: int
 
-    def evolve(self, state: State) -> None:
-        crew_lost = max(sheet_at(state, self.unit).crew_lost - self.factors, 0)
-        mark(state, self.unit, crew_lost=crew_lost)
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
+        return sheet.but(crew_lost=max(sheet.crew_lost - self.factors, 0))
 
     def says(self) -> str:
         return f"{link(self.unit)} gets back {count(self.factors, 'crew factor')}."

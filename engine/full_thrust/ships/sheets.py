@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from enum import StrEnum
 from itertools import accumulate
-from typing import Any, Self
+from typing import Self
 
+from engine.core.events import UnitEvent
 from engine.core.refusals import Invalid
 from engine.core.state import State
 from engine.model.ids import Id
@@ -252,6 +253,9 @@ class ShipSheet(Sheet, tag="ft.ship-sheet/1"):
         found = (system for system in self.plan.systems if kind in (None, system.kind))
         return [system for system in found if self.works(system)]
 
+    def with_failures(self, number: int, more: int) -> Self:
+        return self.but(failures=recounted(self.failures, number, more, self.system(number).stages))
+
     def shots_left(self, system: System) -> int | None:
         if system.shots is None:
             return None
@@ -339,13 +343,23 @@ def sheet_of(unit: Unit) -> ShipSheet:
 
 
 def sheet_at(state: State, id: Id) -> ShipSheet:
-    unit = state.units.get(id)
-    # A replay comes here for every other event, so the usual case makes no further call.
-    return unit.sheet if unit and isinstance(unit.sheet, ShipSheet) else sheet_of(state.unit(id))
+    return sheet_of(state.unit(id))
 
 
-def mark(state: State, id: Id, **changes: Any) -> None:
-    """For `evolve`: writes on a ship's sheet."""
-    unit = state.units[id]
-    assert unit.sheet
-    state.units[id] = unit.but(sheet=unit.sheet.but(**changes))
+def recounted(counts: dict[int, int], number: int, by: int, most: int) -> dict[int, int]:
+    """With one system's count moved, but kept from 0 to `most`. A count of 0 is left out."""
+    counts = counts.copy()
+    if (count := min(counts.pop(number, 0) + by, most)) > 0:
+        counts[number] = count
+    return counts
+
+
+class SheetEvent(UnitEvent):
+    """It writes on one ship's sheet, and changes nothing else."""
+
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
+        raise NotImplementedError
+
+    def evolve(self, state: State) -> None:
+        unit = state.units[self.unit]
+        state.units[self.unit] = unit.but(sheet=self.marks(sheet_of(unit)))

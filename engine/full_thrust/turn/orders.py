@@ -12,7 +12,7 @@ from engine.campaign.plotted.orders import OrderText
 from engine.campaign.plotted.readings import Reading
 from engine.campaign.supply.fuel import EMPTY, burn
 from engine.core.commands import Command, Prominence
-from engine.core.events import PublicEvent, UnitEvent, Weight
+from engine.core.events import PublicEvent, Weight
 from engine.core.fields import carried
 from engine.core.hooks import Hook
 from engine.core.refusals import Blocked, Invalid
@@ -24,7 +24,12 @@ from engine.full_thrust.helm.helm_orders import ORDERS, ShipOrder, read_move, sp
 from engine.full_thrust.helm.movement import CINEMATIC
 from engine.full_thrust.helm.notation import unquoted
 from engine.full_thrust.pickers import ShipId
-from engine.full_thrust.ships.sheets import ShipSheet, WrittenOrder, mark, sheet_at, sheet_of
+from engine.full_thrust.ships.sheets import (
+    SheetEvent,
+    ShipSheet,
+    WrittenOrder,
+    sheet_of,
+)
 from engine.full_thrust.turn.logbooks import turn_of
 from engine.full_thrust.turn.sequence import (
     DEPLOYMENT,
@@ -64,7 +69,7 @@ def _roll(state: State, ship: Unit, order: Directive, reading: Reading) -> str:
     return "Roll, swapping port and starboard."
 
 
-class Ordered(UnitEvent, tag="ft.ordered/1"):
+class Ordered(SheetEvent, tag="ft.ordered/1"):
     text: str
     thrust: int = 0
     main_thrust: int = 0
@@ -76,13 +81,12 @@ class Ordered(UnitEvent, tag="ft.ordered/1"):
     rolls: bool = False
     overruled: bool = False
 
-    def evolve(self, state: State) -> None:
-        sheet = sheet_at(state, self.unit)
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
         order = WrittenOrder(
             self.text, self.move, self.thrust, self.main_thrust,
             self.turned, self.rolls, self.fuel, speed_before(sheet), self.overruled,
         )  # fmt: skip
-        mark(state, self.unit, speed=self.speed, turn=sheet.turn.but(order=order))
+        return sheet.but(speed=self.speed, turn=sheet.turn.but(order=order))
 
     def says(self) -> str:
         speed = "" if self.speed is None else f", to speed {self.speed}"

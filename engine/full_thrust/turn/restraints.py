@@ -2,13 +2,13 @@
 
 from enum import StrEnum
 
-from engine.core.events import UnitEvent, Weight
+from engine.core.events import Weight
 from engine.core.hooks import Hook
 from engine.core.rules import Objection, Rule
 from engine.core.sentences import link
 from engine.core.state import State
 from engine.core.table import Table
-from engine.full_thrust.ships.sheets import mark, sheet_at
+from engine.full_thrust.ships.sheets import SheetEvent, ShipSheet, sheet_at
 from engine.geometry.plane import Point
 from engine.model.ids import Id
 from engine.model.units import Unit
@@ -47,12 +47,11 @@ def check_clear(table: Table, own: Id, other: Id | Point) -> None:
         table.forbid(*objection)
 
 
-class Tried(UnitEvent, tag="ft.tried/1"):
+class Tried(SheetEvent, tag="ft.tried/1"):
     what: str
 
-    def evolve(self, state: State) -> None:
-        turn = sheet_at(state, self.unit).turn
-        mark(state, self.unit, turn=turn.but(tried=(*turn.tried, self.what)))
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
+        return sheet.but(turn=sheet.turn.but(tried=(*sheet.turn.tried, self.what)))
 
     def weight(self) -> Weight:
         return Weight.DETAIL

@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import Any
 
 from engine.core.commands import is_plotted
-from engine.core.events import UnitEvent
 from engine.core.questions import Die, Option
 from engine.core.refusals import Invalid
 from engine.core.rules import Rule, rule
@@ -19,9 +18,9 @@ from engine.full_thrust.ruler import helm_at
 from engine.full_thrust.ships.sheets import (
     FIRE_CONTROL,
     Arc,
+    SheetEvent,
     ShipSheet,
     System,
-    mark,
     sheet_at,
     sheet_of,
 )
@@ -58,7 +57,7 @@ BEARINGS = (
 )
 
 
-class Fired(UnitEvent, tag="ft.fired/1"):
+class Fired(SheetEvent, tag="ft.fired/1"):
     systems: tuple[int, ...]
     titles: tuple[str, ...]
     target: Id | None = None
@@ -71,17 +70,17 @@ class Fired(UnitEvent, tag="ft.fired/1"):
     at_fighters: bool = False
     covering: Id | None = None
 
-    def evolve(self, state: State) -> None:
-        turn = sheet_at(state, self.unit).turn
+    def marks(self, sheet: ShipSheet) -> ShipSheet:
+        turn = sheet.turn
         turn = turn.but(
             fired=turn.fired + self.systems,
-            targets=_including(turn.targets, self.target if self.engages else None),
+            targets=_including(turn.targets, self.target) if self.engages else turn.targets,
             tasked=turn.tasked + self.tasked,
             at_fighters=turn.at_fighters or self.at_fighters,
             covering=_including(turn.covering, self.covering),
             fired_aft=turn.fired_aft or self.arc is Arc.A,
         )
-        mark(state, self.unit, turn=turn)
+        return sheet.but(turn=turn)
 
     def says(self) -> str:
         at = f" at {link(self.target)}" if self.target else ""

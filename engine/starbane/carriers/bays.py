@@ -13,7 +13,7 @@ from engine.model.people import Standing
 from engine.starbane.bridges import Berth
 from engine.starbane.carriers.craft import kept_in
 from engine.starbane.hull.marking import StructureHit
-from engine.starbane.hull.sheets import ControlSheet, mark, sheet_of
+from engine.starbane.hull.sheets import ControlSheet, sheet_of
 from engine.starbane.ships import Ship
 
 BAY_DAMAGE = rule(
@@ -35,7 +35,7 @@ class BaySet(UnitEvent, tag="starbane.bay-set/1"):
 
     def evolve(self, state: State) -> None:
         others = (n for n in sheet_of(state.units[self.unit]).bays_lost if n != self.bay)
-        mark(state, self.unit, bays_lost=(*others, *[self.bay] * (not self.works)))
+        state.mark(self.unit, bays_lost=(*others, *[self.bay] * (not self.works)))
 
     def says(self) -> str:
         what = "works again" if self.works else "is lost"

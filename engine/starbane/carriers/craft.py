@@ -21,7 +21,7 @@ from engine.model.ids import Id, Kind
 from engine.model.seats import Role
 from engine.model.units import Unit, UnitStatus
 from engine.starbane.design.plans import Duty
-from engine.starbane.hull.sheets import CRAFT_FUEL_DAYS, ControlSheet, mark, sheet_of, within
+from engine.starbane.hull.sheets import CRAFT_FUEL_DAYS, ControlSheet, sheet_of, within
 from engine.starbane.ships import Ship
 
 CRAFT = rule(
@@ -60,7 +60,7 @@ class DayFlown(UnitEvent, tag="starbane.day-flown/1"):
 
     def evolve(self, state: State) -> None:
         flown = sheet_of(state.units[self.unit]).days_flown
-        mark(state, self.unit, days_flown=within(flown + 1, CRAFT_FUEL_DAYS))
+        state.mark(self.unit, days_flown=within(flown + 1, CRAFT_FUEL_DAYS))
 
     def says(self) -> str:
         return f"{link(self.unit)} has {count(self.left, 'day')} of fuel left."
@@ -68,7 +68,7 @@ class DayFlown(UnitEvent, tag="starbane.day-flown/1"):
 
 class Refuelled(UnitEvent, tag="starbane.refuelled/1"):
     def evolve(self, state: State) -> None:
-        mark(state, self.unit, days_flown=0)
+        state.mark(self.unit, days_flown=0)
 
     def says(self) -> str:
         return f"{link(self.unit)} is refuelled."

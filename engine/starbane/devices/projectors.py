@@ -22,7 +22,7 @@ from engine.starbane.bridges import phase_of
 from engine.starbane.design.equipment import Arm, Model, WeaponType
 from engine.starbane.design.plans import Duty, Plan
 from engine.starbane.hull.power import carry_over
-from engine.starbane.hull.sheets import ControlSheet, mark, sheet_of
+from engine.starbane.hull.sheets import ControlSheet, sheet_of
 from engine.starbane.ships import Ship
 
 GRIP = rule(
@@ -49,7 +49,7 @@ class ChamberSet(UnitEvent, tag="starbane.chamber-set/1"):
 
     def evolve(self, state: State) -> None:
         spent = set(sheet_of(state.units[self.unit]).spent) - {self.weapon}
-        mark(state, self.unit, spent=tuple(sorted([*spent, *[self.weapon] * self.spent])))
+        state.mark(self.unit, spent=tuple(sorted([*spent, *[self.weapon] * self.spent])))
 
     def says(self) -> str:
         what = "is spent" if self.spent else "has a new chamber"
@@ -60,7 +60,7 @@ class ProjectorMounted(UnitEvent, tag="starbane.projector-mounted/1"):
     projector: WeaponType
 
     def evolve(self, state: State) -> None:
-        mark(state, self.unit, projector=self.projector)
+        state.mark(self.unit, projector=self.projector)
 
     def says(self) -> str:
         return f"{link(self.unit)} mounts the {self.projector.model} projector."

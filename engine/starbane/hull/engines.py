@@ -5,7 +5,7 @@ from engine.core.rules import Rule, rule
 from engine.core.sentences import count, link
 from engine.core.state import State
 from engine.core.table import Table
-from engine.starbane.hull.sheets import Drive, mark, sheet_of, within
+from engine.starbane.hull.sheets import Drive, sheet_of, within
 from engine.starbane.ships import Ship
 from engine.starbane.turn.actions import d10
 
@@ -51,7 +51,7 @@ class EngineHit(UnitEvent, tag="starbane.engine-hit/1"):
             )
             for drive in sheet.drives
         }
-        mark(state, self.unit, engines_lost={key: each for key, each in lost.items() if each})
+        state.mark(self.unit, engines_lost={key: each for key, each in lost.items() if each})
 
     def says(self) -> str:
         verb = "loses" if self.points > 0 else "gets back"
@@ -72,7 +72,7 @@ class ReactorsLost(UnitEvent, tag="starbane.reactors-lost/1"):
     def evolve(self, state: State) -> None:
         sheet = sheet_of(state.units[self.unit])
         lost = within(sheet.reactors_lost + self.number, len(sheet.plan.reactors))
-        mark(state, self.unit, reactors_lost=lost)
+        state.mark(self.unit, reactors_lost=lost)
 
     def says(self) -> str:
         if self.number < 0:

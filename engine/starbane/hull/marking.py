@@ -6,7 +6,7 @@ from engine.core.sentences import count, link, series
 from engine.core.state import State
 from engine.core.table import Table
 from engine.model.ids import Id
-from engine.starbane.hull.sheets import TRACK_BOXES, Harm, mark, sheet_of, within
+from engine.starbane.hull.sheets import TRACK_BOXES, Harm, sheet_of, within
 from engine.starbane.ships import Ship
 
 
@@ -17,7 +17,7 @@ class StructureHit(UnitEvent, tag="starbane.structure-hit/1"):
     def evolve(self, state: State) -> None:
         sheet = sheet_of(state.units[self.unit])
         lost = within(sheet.structure_lost + self.points, sheet.plan.structure)
-        mark(state, self.unit, structure_lost=lost)
+        state.mark(self.unit, structure_lost=lost)
 
     def weight(self) -> Weight:
         return Weight.LEAD
@@ -39,7 +39,7 @@ class PartHit(UnitEvent, tag="starbane.part-hit/1"):
     def evolve(self, state: State) -> None:
         sheet = sheet_of(state.units[self.unit])
         boxes = within(sheet.harm.get(self.part, Harm()).boxes + self.boxes, TRACK_BOXES)
-        mark(state, self.unit, harm=sheet.harm | {self.part: Harm(boxes, out=True)})
+        state.mark(self.unit, harm=sheet.harm | {self.part: Harm(boxes, out=True)})
 
     def weight(self) -> Weight:
         return Weight.LEAD
@@ -62,7 +62,7 @@ class PartRepaired(UnitEvent, tag="starbane.part-repaired/1"):
         before = harm.pop(self.part, Harm()).boxes
         if boxes := before if self.boxes is None else self.boxes:
             harm[self.part] = Harm(boxes)
-        mark(state, self.unit, harm=harm)
+        state.mark(self.unit, harm=harm)
 
     def weight(self) -> Weight:
         return Weight.LEAD
@@ -78,7 +78,7 @@ class CrewLost(UnitEvent, tag="starbane.crew-lost/1"):
 
     def evolve(self, state: State) -> None:
         sheet = sheet_of(state.units[self.unit])
-        mark(state, self.unit, crew_lost=within(sheet.crew_lost + self.number, sheet.plan.crew))
+        state.mark(self.unit, crew_lost=within(sheet.crew_lost + self.number, sheet.plan.crew))
 
     def weight(self) -> Weight:
         return Weight.DETAIL
@@ -98,7 +98,7 @@ class MarinesLost(UnitEvent, tag="starbane.marines-lost/1"):
         sheet = sheet_of(state.units[self.unit])
         marines = within(sheet.marines_lost + self.marines, sheet.plan.marines)
         troops = within(sheet.troops_lost + self.troops, sheet.plan.troops)
-        mark(state, self.unit, marines_lost=marines, troops_lost=troops)
+        state.mark(self.unit, marines_lost=marines, troops_lost=troops)
 
     def weight(self) -> Weight:
         return Weight.DETAIL

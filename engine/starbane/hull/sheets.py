@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
 from engine.core.refusals import Invalid
 from engine.core.sentences import count
-from engine.core.state import State
-from engine.model.ids import Id
 from engine.model.units import Sheet, Unit
 from engine.model.values import Value
 from engine.starbane.design.equipment import FACES, Arm, Engine, Ratio, WeaponType
@@ -294,10 +292,6 @@ def sheet_of(unit: Unit) -> ControlSheet:
     if not isinstance(unit.sheet, ControlSheet):
         raise Invalid(f"{unit.name} has no Starbane control sheet.")
     return unit.sheet
-
-
-def mark(state: State, id: Id, **changes: Any) -> None:
-    state.change(id, sheet=sheet_of(state.units[id]).but(**changes))
 
 
 def within(number: int, most: int) -> int:
