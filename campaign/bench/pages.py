@@ -72,8 +72,8 @@ class Visit:
         ship = self._ships[number % len(self._ships)]
         url = f"{HOME}do/ft.damage/?ship={ship.id}&next={HOME}{ship.battle}/%3Fopen%3D{ship.id}"
         headers = {"HX-Request": "true", "HX-Target": "battle"}
-        saved = self._ask("post", url, {"points": 1, "key": f"hit {number}"}, headers=headers)
-        self._ask("get", saved["Location"], headers=headers)
+        screen = self._ask("post", url, {"points": 1, "key": f"hit {number}"}, headers=headers)
+        assert f"Record of {ship.name}".encode() in screen.content
 
     def scripted_hit(self, number: int) -> None:
         """Through the API, which gives every sheet in the campaign at once."""
@@ -101,7 +101,7 @@ def _visiting(url: str) -> Iterator[Visit]:
 
 def hit_against_empty(clock: Clock, war: Specimen, folder: Path) -> dict[str, float]:
     with _visiting(war.copy(folder, "hit")) as visit:
-        hit, scripted, empty = race(clock, [visit.hit, visit.scripted_hit, visit.empty], ROUNDS)
+        scripted, hit, empty = race(clock, [visit.scripted_hit, visit.hit, visit.empty], ROUNDS)
     return {
         "hit_ratio": hit / empty,
         "hit_ms": 1000 * hit,

@@ -10,7 +10,7 @@ import secrets
 from django.db import Error, connection, transaction
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
-from campaign import progress
+from campaign import progress, sql
 from campaign.log.shelf import DatabaseShelf, state_shape, warm_states
 from campaign.models import Campaign, Checkpoint, Fact, Line, Mention, Snapshot, StoredEntry, Tally
 from campaign.projections import facts, tallies
@@ -24,6 +24,8 @@ from engine.core.state import State
 
 BATCH = 500
 SNAPSHOT_EVERY = 200
+_READ = ("campaign_id", "seq", "hash", "shape", "build", "name", "public")
+_CHECKPOINT = f"SELECT {', '.join(_READ)} FROM campaign_checkpoint WHERE campaign_id = %s"
 
 logger = logging.getLogger(__name__)
 
@@ -79,9 +81,9 @@ def rebuild(campaign: Campaign) -> Checkpoint:
 
 
 def _checkpoint(campaign: Campaign, *, lock: bool = False) -> Checkpoint | None:
-    query = "SELECT * FROM campaign_checkpoint WHERE campaign_id = %s"
-    query += " FOR UPDATE" * (lock and connection.features.has_select_for_update)
-    for found in Checkpoint.objects.raw(query, [campaign.pk]):
+    query = _CHECKPOINT + " FOR UPDATE" * (lock and connection.features.has_select_for_update)
+    for *values, public in sql.rows(query, campaign.pk):
+        found = Checkpoint.from_db("default", _READ, [*values, bool(public)])
         found.campaign = campaign
         return found
     return None

@@ -72,7 +72,7 @@ class Viewpoint:
             if seat or host:
                 raise
             raise NoAccess from None
-        self.head = self.checkpoint.seq
+        self.head, self.build = self.checkpoint.seq, self.checkpoint.build
         self.seat = facts.live_seat(campaign, seat)
         if not (self.seat or host or self.checkpoint.public):
             raise NoAccess

@@ -18,28 +18,28 @@ from markdown_it import MarkdownIt
 
 from campaign import links
 from campaign.forms.base import RULING_PREFIX
+from campaign.menus import menu_items
 from campaign.models import Line
 from campaign.reading import Reader
 from campaign.reading.excerpts import excerpt
 from campaign.reading.moments import strides
-from campaign.screens import SCREENS, musters
+from campaign.screens import SCREENS
 from engine.campaign.combat.battles import OpenBattle
 from engine.campaign.disputes import open_disputes
-from engine.campaign.families import families_played
 from engine.core import sentences, telling
 from engine.core.clerk import may_answer
-from engine.core.commands import Prominence
 from engine.core.entries import Play
 from engine.core.fields import fields_of
+from engine.core.questions import Option
 from engine.core.rules import RULES, SettingValue, shown
 from engine.core.state import State
 from engine.core.telling import Told, tell_event
 from engine.model.ids import Id
 from engine.model.notes import Note
 from engine.model.places import Location
+from engine.model.units import Unit
 
 register = template.Library()
-SHORT_MENU = 3
 _MARKDOWN = MarkdownIt("js-default").disable("image")
 
 
@@ -62,9 +62,12 @@ def line_url(context: Context, line: Line) -> str:
 
 @register.simple_tag(takes_context=True)
 def do_url(context: Context, name: str, **query: object) -> str:
-    """A command's form. When it is saved, the user comes back to `here` or to this page."""
-    here = context.get("here") or context["request"].path
-    return links.command_url(context["reader"], name, **({"next": here} | query))
+    return links.command_url(context["reader"], name, **({"next": _here(context)} | query))
+
+
+def _here(context: Context) -> str:
+    """Where the user comes back to when a command's form is saved."""
+    return str(context.get("here") or context["request"].path)
 
 
 @register.simple_tag(takes_context=True)
@@ -138,11 +141,10 @@ def gist(context: Context, line: Line) -> str:
 @register.simple_tag(takes_context=True)
 def form_keys(context: Context) -> SafeString:
     """The CSRF token, and a key that makes a double tap count once."""
-    return format_html(
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
-        '<input type="hidden" name="key" value="{}">',
-        context["csrf_token"],
-        context["form"].key if hasattr(context.get("form"), "key") else secrets.token_urlsafe(12),
+    key = getattr(context.get("form"), "key", None) or secrets.token_urlsafe(12)
+    return mark_safe(
+        f'<input type="hidden" name="csrfmiddlewaretoken" value="{context["csrf_token"]}">'
+        f'<input type="hidden" name="key" value="{escape(key)}">'
     )
 
 
@@ -154,23 +156,23 @@ def can_answer(context: Context, play: Play) -> bool:
 
 @register.inclusion_tag("parts/menu.html", takes_context=True)
 def menu(context: Context, id: Id, leave_out: str = "", only: str = "") -> dict[str, Any]:
-    """Everything that the reader can do now about one thing. In a long list, the rare fold away."""
-    kinds = [
-        kind
-        for kind in context["reader"].menu.about(id)
-        if kind.type_name() not in leave_out.split()
-        and (not only or kind.type_name() in only.split())
-    ]
-    if not kinds:
-        return {}
-    items: dict[str, list[tuple[str, str]]] = {"usual": [], "rare": []}
-    foreign = musters(SCREENS.keys() - families_played(context["reader"].state))
-    for kind in kinds:
-        folded = kind.prominence is Prominence.RARE and len(kinds) > SHORT_MENU
-        folded |= kind.type_name() in foreign
-        url = do_url(context, kind.type_name(), **{fields_of(kind)[0].name: id})
-        items["rare" if folded else "usual"].append((kind.title, url))
-    return items
+    items = menu_items(context["reader"], id, _here(context), leave_out.split(), only.split())
+    return items._asdict()
+
+
+@register.simple_tag(takes_context=True)
+def offers(context: Context, unit: Unit) -> dict[str, dict[str, list[Option]]]:
+    """For a sheet's controls: by the last word of each command on offer, its fields' lists."""
+    reader: Reader = context["reader"]
+    state = reader.state
+    return {
+        kind.type_name().rpartition(".")[2]: {
+            spec.name: spec.options(state, {subject.name: unit.id}) for spec in others
+        }
+        for kind in reader.menu.about(unit.id)
+        if kind.type_name() in SCREENS[state.battles[unit.battle or ""].family].controls
+        for subject, *others in [fields_of(kind)]
+    }
 
 
 @register.simple_tag(takes_context=True)

@@ -46,7 +46,13 @@ def campaign_page(view: View[P]) -> Callable[..., HttpResponseBase]:
 
 
 def page(request: HttpRequest, reader: Reader, template: str, **context: Any) -> HttpResponse:
-    return render(request, template, {"reader": reader, "state": reader.state, **context})
+    usual = {"reader": reader, "state": reader.state, "in_place": redraws_in_place(request)}
+    return render(request, template, usual | context)
+
+
+def redraws_in_place(request: HttpRequest) -> bool:
+    """Whether it comes from a battle's or a game's screen, which stays in the browser."""
+    return request.headers.get("HX-Target") == "battle"
 
 
 def members_own(request: HttpRequest, reader: Reader) -> Q:

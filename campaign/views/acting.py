@@ -1,15 +1,16 @@
 """The one view behind every command's form."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import partial
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlencode, urlsplit
 
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, ResolverMatch, resolve
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.api.errors import status_of
@@ -19,7 +20,7 @@ from campaign.log import writer
 from campaign.models import Draft
 from campaign.reading import Reader
 from campaign.reading.previews import Preview, preview
-from campaign.views.access import campaign_page, members_own, next_url, page
+from campaign.views.access import campaign_page, members_own, next_url, page, redraws_in_place
 from campaign.views.revising import PastEdit, preview_now_or_later, start_revising
 from campaign.views.seats import show_new_link
 from engine.campaign.combat.battles import BattleOpened
@@ -190,8 +191,8 @@ def _done(request: HttpRequest, reader: Reader, entry: Entry) -> HttpResponse:
         return _go(request, command_url(reader, "question.answer", play=held.id, next=url))
     if entry.revision and _leads_nowhere(reader, url):
         url = page_url(reader, "dashboard")
-    elif request.headers.get("HX-Target") == "battle":
-        return redirect(url)
+    elif redraws_in_place(request):
+        return _redrawn(request, url)
     for event in play.events if play else ():
         if isinstance(event, SeatOpened):
             if not reader.campaign.memberships.filter(seat=event.seat.id).exists():
@@ -211,13 +212,27 @@ def _done(request: HttpRequest, reader: Reader, entry: Entry) -> HttpResponse:
     return _go(request, url)
 
 
+def _redrawn(request: HttpRequest, url: str) -> HttpResponse:
+    """Answers as the page at an address would, which spares a phone the trip of a redirect."""
+    address, asked = urlsplit(url), copy(request)
+    if not (match := _route_of(url)) or "slug" not in match.kwargs:
+        return redirect(url)
+    asked.method, asked.path, asked.GET = "GET", address.path, QueryDict(address.query)
+    asked.resolver_match = match
+    return cast(HttpResponse, match.func(asked, **match.kwargs))
+
+
+def _route_of(url: str) -> ResolverMatch | None:
+    try:
+        return resolve(urlsplit(url).path)
+    except Resolver404:
+        return None
+
+
 def _leads_nowhere(reader: Reader, url: str) -> bool:
     """An undo can take away the very thing whose page it was sent from."""
-    try:
-        match = resolve(urlsplit(url).path)
-    except Resolver404:
-        return True
-    return match.url_name == "thing" and reader.state.find(match.kwargs["id"]) is None
+    match = _route_of(url)
+    return not match or (match.url_name == "thing" and not reader.state.find(match.kwargs["id"]))
 
 
 def _go(request: HttpRequest, url: str) -> HttpResponse:

@@ -1,11 +1,11 @@
 """The game-night screen while a battle is open, and its record once it is closed."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.http import HttpRequest, HttpResponse
 
 from campaign.links import thing_url
+from campaign.menus import Items, menu_items
 from campaign.reading import Reader
 from campaign.screens import SCREENS
 from campaign.views.access import page
@@ -16,8 +16,6 @@ from campaign.views.undoing import undo_bar
 from engine.campaign.personnel.pilots import fates_owed, flying
 from engine.campaign.plotted.turns import awaited
 from engine.core.commands import may_act_on
-from engine.core.fields import fields_of
-from engine.core.questions import Option
 from engine.model.battles import Battle
 from engine.model.ids import Id
 from engine.model.people import Person
@@ -26,30 +24,20 @@ from engine.model.units import Unit
 RECENT_LINES, RECENT_PLOTTED = 12, 5
 
 
-@dataclass
+@dataclass(frozen=True)
 class Row:
+    """All that a unit's part of the screen is drawn from."""
+
     unit: Unit
     side: Id
     pilots: list[Person]
     out: str
     """Why it is out of the fight, if it is."""
-    mine: bool
-    here: str
     remark: str
-    _reader: Reader
-
-    @cached_property
-    def offers(self) -> dict[str, dict[str, list[Option]]]:
-        """For a sheet's controls: by the last word of each command on offer, its fields' lists."""
-        state, id = self._reader.state, self.unit.id
-        return {
-            kind.type_name().rpartition(".")[2]: {
-                spec.name: spec.options(state, {subject.name: id}) for spec in others
-            }
-            for kind in self._reader.menu.about(id)
-            if kind.type_name() in SCREENS[state.battles[self.unit.battle or ""].family].controls
-            for subject, *others in [fields_of(kind)]
-        }
+    mine: bool
+    has_controls: bool
+    menu: Items
+    here: str
 
 
 def battle_page(request: HttpRequest, reader: Reader, battle: Battle) -> HttpResponse:
@@ -74,7 +62,6 @@ def battle_page(request: HttpRequest, reader: Reader, battle: Battle) -> HttpRes
         played=played,
         outcome=outcome_of(battle, played),
         late=awaited(battle),
-        not_in_menus=" ".join((*screens.controls, "unit.rename", "unit.adjust")),
         not_in_heading=" ".join((*screens.controls, "battle.next-turn", "battle.plot")),
         panel=screens.panel,
         **screens.panel_context(reader, battle),
@@ -86,21 +73,34 @@ def battle_page(request: HttpRequest, reader: Reader, battle: Battle) -> HttpRes
     )
 
 
+def _row(reader: Reader, battle: Battle, side: Id, unit: Unit) -> Row:
+    state, screens = reader.state, SCREENS[battle.family]
+    pilots = flying(state, unit) if unit.cockpits else []
+    out = ""
+    if not unit.in_service:
+        out = unit.status
+    elif unit.craft and not pilots:
+        out = "all down"
+    elif unit.id in battle.withdrawn:
+        out = "left the table"
+    mine = bool(reader.actor and may_act_on(unit.id, reader.actor, state))
+    here = thing_url(reader, battle.id, open=unit.id)
+    return Row(
+        unit=unit,
+        side=side,
+        pilots=pilots,
+        out=out,
+        remark="" if out else screens.remark(state, unit),
+        mine=mine,
+        has_controls=bool(mine and unit.sheet and unit.in_service and not battle.plotted),
+        menu=menu_items(reader, unit.id, here, (*screens.controls, "unit.rename", "unit.adjust")),
+        here=here,
+    )
+
+
 def _rows(reader: Reader, battle: Battle) -> list[Row]:
-    state, rows = reader.state, []
-    for side, unit in ((side, state.units[id]) for side, ids in battle.sides.items() for id in ids):
-        pilots = flying(state, unit) if unit.cockpits else []
-        out = ""
-        if not unit.in_service:
-            out = unit.status
-        elif unit.craft and not pilots:
-            out = "all down"
-        elif unit.id in battle.withdrawn:
-            out = "left the table"
-        mine = bool(reader.actor and may_act_on(unit.id, reader.actor, state))
-        here = thing_url(reader, battle.id, open=unit.id)
-        remark = "" if out else SCREENS[battle.family].remark(state, unit)
-        rows.append(Row(unit, side, pilots, out, mine, here, remark, reader))
+    units, sides = reader.state.units, battle.sides.items()
+    rows = [_row(reader, battle, side, units[id]) for side, ids in sides for id in ids]
     return sorted(
         rows,
         key=lambda row: (

@@ -86,8 +86,10 @@ def chart_of(state: State, battle: Battle, played: Line | None) -> Chart | None:
 
 
 def last_round(reader: Reader, battle: Battle) -> Line | None:
+    if not battle.plotted:
+        return None
     lines = reader.standing_lines().filter(battle=battle.id, words__contains=f"<{ROUND_PLAYED}>")
-    return lines.last() if battle.plotted else None
+    return lines.last()
 
 
 def _tells(line: Line, topic: str) -> bool:

@@ -14,20 +14,23 @@ def undo_bar(
     """What `parts/undo_bar.html` needs. `recent` is the scene's latest lines, oldest first."""
     redo = _redoable(reader, recent)
     return {
-        "undo": _undoable(reader, scene) if for_players or reader.referees else None,
+        "undo": _undoable(reader, scene, recent) if for_players or reader.referees else None,
         "redo": redo,
         "undone": redo and reader.lines().filter(battle=scene, ended=redo.written).last(),
     }
 
 
-def _undoable(reader: Reader, scene: Id) -> Line | None:
-    if not reader.actor:
+def _undoable(reader: Reader, scene: Id, recent: Sequence[Line]) -> Line | None:
+    if not (actor := reader.actor):
         return None
-    lines = reader.standing_lines().filter(battle=scene, undoable=True)
-    if reader.actor.is_referee:
-        return lines.last()
-    own = lines.filter(seat=reader.actor.id).last()
-    return own if own and not own.server_dice else None
+    wanted = {"undoable": True, "ended": None} | ({} if actor.is_referee else {"seat": actor.id})
+    at_hand = (
+        line
+        for line in reversed(recent)
+        if all(getattr(line, name) == value for name, value in wanted.items())
+    )
+    line = next(at_hand, None) or reader.lines().filter(battle=scene, **wanted).last()
+    return line if line and (actor.is_referee or not line.server_dice) else None
 
 
 def _redoable(reader: Reader, recent: Sequence[Line]) -> Line | None:

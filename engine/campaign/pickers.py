@@ -10,7 +10,7 @@ from engine.model.ids import Id, Kind
 from engine.model.people import Person, Standing
 from engine.model.places import Location
 from engine.model.seats import Faction
-from engine.model.units import Unit
+from engine.model.units import IN_SERVICE, Unit
 
 
 def factions(state: State, given: Given) -> Iterable[Faction]:
@@ -42,8 +42,8 @@ def people_present(state: State, given: Given) -> list[Person]:
 
 
 def on_table(state: State, battle: Battle) -> list[Unit]:
-    units = (state.units[id] for id in battle.units if id not in battle.withdrawn)
-    return [unit for unit in units if unit.in_service]
+    units = map(state.units.__getitem__, battle.units)
+    return [unit for unit in units if unit.status in IN_SERVICE and unit.id not in battle.withdrawn]
 
 
 def names_on_table(state: State, battle: Battle, faction: Id) -> dict[Id, str]:

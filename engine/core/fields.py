@@ -16,6 +16,7 @@ from engine.model.ids import Id
 Given = Mapping[str, Any]
 """The fields of a command that are already filled in."""
 Picker = Callable[[State, Given], Iterable[Thing | Option]]
+"""A menu needs only to know that there is something to pick, so a costly one should be lazy."""
 
 Name = Annotated[str, Meta(min_length=1, max_length=80)]
 ShortText = Annotated[str, Meta(max_length=80)]

@@ -3,7 +3,7 @@
 from functools import cache
 
 from engine.core.commands import Command, commands, is_plotted, may_act_on
-from engine.core.fields import fields_of
+from engine.core.fields import Picker, fields_of
 from engine.core.state import State
 from engine.model.ids import Id
 from engine.model.seats import Seat
@@ -13,6 +13,7 @@ class Menu:
     def __init__(self, view: State, seat: Seat | None) -> None:
         self._view, self._seat = view, seat
         self._offers: dict[str, list[tuple[type[Command], set[Id]]]] = {}
+        self._choices: dict[tuple[Picker, str, Id], bool] = {}
 
     def about(self, subject: Id) -> list[type[Command]]:
         seat = self._seat
@@ -30,20 +31,27 @@ class Menu:
     def _on_offer(self, seat: Seat, letter: str) -> list[tuple[type[Command], set[Id]]]:
         """The commands about one kind of thing, each with the things that it can be about."""
         if letter not in self._offers:
-            self._offers[letter] = [
-                (kind, fields_of(kind)[0].values(self._view, {}))
-                for kind in _commands_about(letter)
-                if kind.is_offered(self._view, seat)
-            ]
+            kinds = [kind for kind in _commands_about(letter) if kind.is_offered(self._view, seat)]
+            # Many commands share a picker, which is then asked once.
+            specs = {spec.picker: spec for kind in kinds for spec in fields_of(kind)[:1]}
+            subjects = {picker: spec.values(self._view, {}) for picker, spec in specs.items()}
+            found = ((kind, subjects[fields_of(kind)[0].picker]) for kind in kinds)
+            self._offers[letter] = [(kind, ids) for kind, ids in found if ids]
         return self._offers[letter]
 
     def _can_be_filled(self, kind: type[Command], subject: Id) -> bool:
-        first, *others = fields_of(kind)
-        return all(
-            any(spec.picker(self._view, {first.name: subject}))
-            for spec in others
-            if spec.required and spec.picker
-        )
+        field = fields_of(kind)[0].name
+        for picker in _required_pickers(kind):
+            if (key := (picker, field, subject)) not in self._choices:
+                self._choices[key] = any(picker(self._view, {field: subject}))
+            if not self._choices[key]:
+                return False
+        return True
+
+
+@cache
+def _required_pickers(kind: type[Command]) -> list[Picker]:
+    return [spec.picker for spec in fields_of(kind)[1:] if spec.required and spec.picker]
 
 
 @cache

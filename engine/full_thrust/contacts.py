@@ -5,6 +5,7 @@ Any id that goes into an event, a question or a refusal for another side passes 
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Self
 
 from engine.core.events import Event
@@ -119,17 +120,19 @@ def announce(table: Table, rule: Rule, actor: Id, does: str, target: Id) -> None
         table.emit(rule, told)
 
 
-def in_sight(state: State, battle: Battle, faction: Id) -> list[Unit | Marker | Contact]:
+def in_sight(state: State, battle: Battle, faction: Id) -> Iterator[Unit | Marker | Contact]:
     """All that a side knows to be there: units, hulks, markers and contacts."""
-    units = (state.units[id] for id in battle.units if id not in battle.withdrawn)
-    things: list[Unit | Marker] = [
-        *(unit for unit in units if unit.in_service or unit.status is UnitStatus.HULK),
-        *live(state, Marker, battle.id),
-    ]
-    return [
-        *(each for each in things if each.faction == faction or not is_veiled(state, each.id)),
-        *(each for each in contacts_of(state, battle.id, faction) if each.fate in ("", "hulk")),
-    ]
+    for id in battle.units:
+        unit = state.units[id]
+        is_there = unit.in_service or unit.status is UnitStatus.HULK
+        if is_there and id not in battle.withdrawn and (unit.faction == faction or not unit.veil):
+            yield unit
+    for marker in live(state, Marker, battle.id):
+        if marker.faction == faction or not marker.hidden:
+            yield marker
+    yield from (
+        each for each in contacts_of(state, battle.id, faction) if each.fate in ("", "hulk")
+    )
 
 
 def sort_of(thing: Unit | Marker | Contact) -> str:

@@ -1,6 +1,6 @@
 """The lists of ships, systems and targets that Full Thrust commands offer."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated
 
 from engine.campaign.combat.battles import fighting
@@ -67,21 +67,19 @@ def describe(system: System) -> str:
 def things_seen(*sorts: str, friends: bool | None = None) -> Picker:
     """What the side of a command's subject knows to be there, enemies first."""
 
-    def picker(state: State, given: Given) -> list[Option]:
+    def picker(state: State, given: Given) -> Iterator[Option]:
         own = state.find(given.get("ship") or given.get("squadron") or given.get("marker", ""))
         if not isinstance(own, Unit | Marker) or not own.battle or not own.faction:
-            return []
-        found = [
-            thing
-            for thing in in_sight(state, state.battles[own.battle], own.faction)
-            if thing.id != own.id and sort_of(thing) in sorts
-            if friends in (None, side_of(thing) == own.faction)
-        ]
-        found.sort(key=lambda thing: side_of(thing) == own.faction)
-        return [
-            Option(each.id, _label(each), state.name_of(side_of(each) or "") or "")
-            for each in found
-        ]
+            return
+        for friendly in (False, True) if friends is None else (friends,):
+            for thing in in_sight(state, state.battles[own.battle], own.faction):
+                side = side_of(thing)
+                if (
+                    (side == own.faction) == friendly
+                    and sort_of(thing) in sorts
+                    and thing is not own
+                ):
+                    yield Option(thing.id, _label(thing), state.name_of(side or "") or "")
 
     return picker
 

@@ -64,7 +64,7 @@ class Battle(Value):
 
     @property
     def units(self) -> tuple[Id, ...]:
-        return tuple(unit for side in self.sides.values() for unit in side)
+        return sum(self.sides.values(), ())
 
 
 class FiledReport(Value):

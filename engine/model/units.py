@@ -28,6 +28,10 @@ class UnitStatus(StrEnum):
     MISSING = "missing"
 
 
+IN_SERVICE = (UnitStatus.ACTIVE, UnitStatus.STRANDED)
+_LOST = (UnitStatus.DESTROYED, UnitStatus.HULK, UnitStatus.MISSING)
+
+
 class Sheet(Stored):
     """A unit's damage record, in the terms of its family."""
 
@@ -221,11 +225,11 @@ class Unit(Value):
 
     @property
     def in_service(self) -> bool:
-        return self.status in (UnitStatus.ACTIVE, UnitStatus.STRANDED)
+        return self.status in IN_SERVICE
 
     @property
     def is_lost(self) -> bool:
-        return self.status in (UnitStatus.DESTROYED, UnitStatus.HULK, UnitStatus.MISSING)
+        return self.status in _LOST
 
     @property
     def in_hand(self) -> bool:

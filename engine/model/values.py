@@ -1,6 +1,7 @@
 """The base of everything that is written to the log or held in the state."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING, Any, Self, TypeVar, dataclass_transform
 
 import msgspec
@@ -25,6 +26,7 @@ class Stored(Value, tag_field="type"):
     """One of several alternatives, told apart by an explicit tag such as `fuel.burned/1`."""
 
     @classmethod
+    @cache
     def type_name(cls) -> str:
         """The tag without its version."""
         return str(cls.__struct_config__.tag).partition("/")[0]

@@ -6,7 +6,7 @@ from tests.browser.conftest import fill, press
 def tap(page, name, within=None):
     """A move's button sleeps for a moment after the table is redrawn."""
     button = (within or page).get_by_role("button", name=name, exact=True).first
-    with page.expect_response(lambda got: got.request.method == "GET" and "since=" not in got.url):
+    with page.expect_response(lambda got: got.request.method == "POST"):
         button.click()
     page.locator("[aria-busy]").wait_for(state="detached")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

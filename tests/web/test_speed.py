@@ -1,7 +1,9 @@
 """What keeps pages quick must never make them wrong. Nothing here is timed."""
 
 import json
+import re
 from io import StringIO
+from urllib.parse import quote_plus, urlencode
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -35,10 +37,59 @@ def test_a_remembered_part_is_drawn_again_only_when_its_unit_changes(club):
 
 
 def test_a_part_that_reads_more_than_its_unit_is_never_remembered(club):
-    by_tag, by_name = remembering("{% name_of 'u8' %}"), remembering("{{ weather }}")
-    assert (drawn(by_tag, club), drawn(by_name, club, weather="fair")) == ("Raider", "fair")
+    by_state, by_name = (
+        remembering("{{ reader.state.units.u8.name }}"),
+        remembering("{{ weather }}"),
+    )
+    assert (drawn(by_state, club), drawn(by_name, club, weather="fair")) == ("Raider", "fair")
     club.do("unit.rename", unit=RAIDER, name="Trader")
-    assert (drawn(by_tag, club), drawn(by_name, club, weather="foul")) == ("Trader", "foul")
+    assert (drawn(by_state, club), drawn(by_name, club, weather="foul")) == ("Trader", "foul")
+
+
+def test_a_part_is_remembered_until_a_name_in_it_changes(club):
+    part = remembering("{% remembered unit %}{% name_of 'u8' %}{% endremembered %} {% now 'u' %}")
+    first = drawn(part, club)
+    assert first.startswith("Raider ")
+    assert drawn(part, club) == first
+    club.do("unit.rename", unit=RAIDER, name="Trader")
+    assert drawn(part, club).startswith("Trader ")
+
+
+def test_what_is_drawn_afresh_sees_the_variables_around_it_and_todays_page(club):
+    gap = "{% afresh %}{{ forloop.counter }}{{ letter }} {{ weather }}, {% endafresh %}"
+    inner = (
+        "{% remembered unit %}{% for letter in 'ab' %}" + gap + "{% endfor %}{% endremembered %}"
+    )
+    part = remembering(inner + "{% now 'u' %}")
+    first = drawn(part, club, weather="fair")
+    assert first.startswith("1a fair, 2b fair, ")
+    assert drawn(part, club, weather="foul") == first.replace("fair", "foul")
+
+
+def test_each_form_on_a_remembered_screen_has_a_key_of_its_own_and_its_readers_token(club):
+    screens = [club[who].get(f"{PAGES}{BATTLE}/") for who in ("referee", "referee", "player")]
+    keys = [key for each in screens for key in re.findall(r'name="key" value="(.+?)"', each.text)]
+    assert len(set(keys)) == len(keys) > 6
+    for screen in screens:
+        tokens = set(re.findall(r'name="csrfmiddlewaretoken" value="(.+?)"', screen.text))
+        assert tokens == {str(screen.context["csrf_token"])}
+
+
+@pytest.mark.parametrize(
+    ("back", "status"), [(f"{PAGES}{BATTLE}/?open={LANTERN}", 200), ("/", 302)]
+)
+def test_a_hit_from_the_game_night_screen_is_answered_with_the_screen_alone(club, back, status):
+    sent = club["player"].post(
+        f"{PAGES}do/ft.damage/?{urlencode({'ship': LANTERN, 'next': back})}",
+        {"points": 2},
+        headers={"HX-Request": "true", "HX-Target": "battle"},
+    )
+    assert (sent.status_code, club.state.units[LANTERN].sheet.hull_lost) == (status, 2)
+    if status == 200:
+        assert sent.text.strip().startswith('<div id="battle"')
+        assert re.search(f'id="{LANTERN}"[^>]* open>', sent.text)
+        assert "<b>10/12</b>" in sent.text
+        assert f"log.undo/?next={quote_plus(f'{PAGES}{BATTLE}/')}" in sent.text
 
 
 def test_a_remembered_link_keeps_to_the_readers_moment(club):

@@ -247,11 +247,11 @@ class ShipSheet(Sheet, tag="ft.ship-sheet/1"):
         return self.failures.get(system.number, 0)
 
     def works(self, system: System) -> bool:
-        return self.failed(system) < system.stages
+        return system.number not in self.failures or self.failed(system) < system.stages
 
     def working(self, kind: str | None = None) -> list[System]:
-        found = (system for system in self.plan.systems if kind in (None, system.kind))
-        return [system for system in found if self.works(system)]
+        found = [system for system in self.plan.systems if kind in (None, system.kind)]
+        return [system for system in found if self.works(system)] if self.failures else found
 
     def with_failures(self, number: int, more: int) -> Self:
         return self.but(failures=recounted(self.failures, number, more, self.system(number).stages))
