@@ -20,7 +20,7 @@ from engine.core.commands import read_command
 from engine.core.history import History
 from engine.core.verify import replay
 
-REPLAYS, APPENDS = 5, 200
+REPLAYS, FIRST_APPENDS, APPENDS = 5, 200, 500
 
 
 class Fleet(Aggregate):
@@ -58,13 +58,18 @@ def against_peer(clock: Clock, war: Specimen, folder: Path) -> dict[str, float]:
         hit = read_command("ft.damage", {"ship": ship.id, "points": 1})
         entry = writer.submit(campaign, Request(FOUNDER, hit))
 
-        _, head = shelf.head()
+        seq, head = shelf.head()
 
         @transaction.atomic
         def our_append(number: int) -> None:
-            nonlocal head
-            head = writer.append(campaign, head, entry.but(seq=entry.seq + number + 1))
+            nonlocal seq, head
+            seq += 1
+            head = writer.append(campaign, head, entry.but(seq=seq))
 
+        # SQLite commits more slowly while its write-ahead file is still growing, as ours is at
+        # first. The peer's grew when its events were saved.
+        cold, saving_then = race(clock, [our_append, their_append], FIRST_APPENDS)
+        race(clock, [our_append, their_append], APPENDS)
         appending, saving = race(clock, [our_append, their_append], APPENDS)
     return {
         "replay_ratio": theirs / ours,
@@ -72,6 +77,7 @@ def against_peer(clock: Clock, war: Specimen, folder: Path) -> dict[str, float]:
         "peer_replay_events_per_second": events / theirs,
         "events_per_entry": events / war.size.entries,
         "append_ratio": saving / appending,
+        "first_appends_ratio": saving_then / cold,
         "appends_per_second": 1 / appending,
         "peer_appends_per_second": 1 / saving,
     }
