@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +12,7 @@ from django.db.models import Exists, OuterRef
 from django.db.models.functions import Greatest, Least
 
 from campaign import progress, sql
+from campaign.log import packing
 from campaign.models import Campaign, Snapshot, StoredEntry
 from campaign.warmth import Warm
 from engine.core.codec import GENESIS, Link, decode, forge, unbroken
@@ -37,7 +37,8 @@ warm_states = Warm[State](60_000, lambda state: sum(len(getattr(state, each)) fo
 @cache
 def state_shape() -> str:
     """Changes whenever an upgrade changes the state's types, and so outdates what was derived."""
-    return hashlib.sha256(msgspec.json.encode(msgspec.json.schema(State))).hexdigest()
+    schema = msgspec.json.encode(msgspec.json.schema(State))
+    return hashlib.sha256(packing.VERSION + schema).hexdigest()
 
 
 def warm_up() -> None:
@@ -93,14 +94,14 @@ class DatabaseShelf:
         )
         while found := usable.order_by("-seq").first():
             try:
-                return found.seq, msgspec.json.decode(zlib.decompress(found.packed), type=State)
-            except (zlib.error, msgspec.DecodeError):
+                return found.seq, packing.unpack(bytes(found.packed))
+            except packing.CORRUPT:
                 logger.warning("Passing over a corrupt snapshot of %s.", self.campaign)
                 usable = usable.exclude(pk=found.pk)
         return 0, State()
 
     def keep_snapshot(self, seq: int, known: int, state: State) -> None:
-        packed = zlib.compress(msgspec.json.encode(state), 1)
+        packed = packing.pack(state)
         Snapshot.objects.create(
             campaign=self.campaign, seq=seq, known=known, shape=state_shape(), packed=packed
         )

@@ -5,7 +5,11 @@ from functools import cached_property
 from django.db import models
 
 from campaign.models.log import Campaign
+from engine.core.sentences import names
 from engine.core.telling import Told
+from engine.model.ids import Id
+
+_TEXT = Told._fields.index("text")
 
 
 class Checkpoint(models.Model):
@@ -115,7 +119,11 @@ class Line(models.Model):
 
     @cached_property
     def told(self) -> list[Told]:
-        return [Told(*each) for each in self.sentences]
+        return list(map(Told._make, self.sentences))
+
+    def told_of(self, id: Id) -> list[Told]:
+        """Only the sentences that name one thing. An aftermath can have hundreds."""
+        return [Told._make(each) for each in self.sentences if names(each[_TEXT], id)]
 
 
 class Mention(models.Model):

@@ -234,7 +234,7 @@ def log_lines(
     reader: Reader = context["reader"]
 
     def retell(line: Line) -> ToldLine:
-        kept = [each for each in line.told if not about or about in sentences.mentions(each.text)]
+        kept = line.told_of(about) if about else line.told
         struck = line.ended is not None and line.ended <= reader.known
         first = excerpt(kept)
         return ToldLine(line, first, kept if len(first) < len(kept) else [], struck)

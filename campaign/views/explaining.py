@@ -15,7 +15,7 @@ from campaign.reading.moments import end_of_day
 from campaign.views.access import campaign_page, next_url, number_in, page
 from campaign.views.paging import stretch
 from engine.core.refusals import Invalid
-from engine.core.sentences import mentions
+from engine.core.sentences import names
 from engine.core.telling import Told
 from engine.model.ids import Id
 
@@ -61,7 +61,7 @@ def why(request: HttpRequest, reader: Reader, id: Id, figure: str) -> HttpRespon
 
     def changes_it(told: Told) -> bool:
         right_system = not system or re.search(rf"#{system}\b", told.text)
-        return bool(told.topic in topics and id in mentions(told.text) and right_system)
+        return bool(told.topic in topics and names(told.text, id) and right_system)
 
     on_topic = reduce(or_, (Q(words__contains=f"<{topic}>") for topic in topics))
     shown = stretch(request, reader.mentioning(reader.lines(), id).filter(on_topic))

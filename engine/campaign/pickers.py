@@ -38,7 +38,7 @@ def units_fighting(state: State, given: Given) -> list[Unit]:
 
 
 def people_present(state: State, given: Given) -> list[Person]:
-    return [person for person in state.people.values() if person.standing is Standing.PRESENT]
+    return state.people_who_are(Standing.PRESENT)
 
 
 def on_table(state: State, battle: Battle) -> list[Unit]:

@@ -43,6 +43,14 @@ def mentions(sentence: str) -> list[Id]:
     return list(dict.fromkeys(found[1] for found in _LINK.finditer(sentence)))
 
 
+def names(sentence: str, id: Id) -> bool:
+    """
+    >>> names(link("u1"), "u1"), names(link("u12"), "u1"), names("u1", "u1")
+    (True, False, False)
+    """
+    return f"\x02{id}\x1f" in sentence or link(id) in sentence
+
+
 def count(number: int, one: str, many: str = "") -> str:
     """
     >>> count(1, "box", "boxes"), count(3, "day")

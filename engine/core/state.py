@@ -17,7 +17,7 @@ from engine.model.battles import Battle, FiledReport
 from engine.model.components import Component, Engagement
 from engine.model.ids import Id, Kind
 from engine.model.notes import Note
-from engine.model.people import Person
+from engine.model.people import Person, Standing
 from engine.model.places import Location, Route, TaskForce
 from engine.model.seats import CLERK, Audience, Faction, Seat
 from engine.model.supply import Books, Delivery, Resource
@@ -210,6 +210,9 @@ class State(msgspec.Struct):
     def trackers(self, id: Id) -> Audience:
         """Who may know where a thing is, and where it is bound."""
         return self.owners(id) if self.campaign.hidden_movement else None
+
+    def people_who_are(self, *standings: Standing) -> list[Person]:
+        return [person for person in self.people.values() if person.standing in standings]
 
     def aboard(self, unit: Id) -> list[Person]:
         return [person for person in self.people.values() if person.unit == unit]

@@ -1,12 +1,11 @@
 import json
 import re
-import zlib
 
-import msgspec
 import pytest
 from django.core.management import CommandError, call_command
 
 from campaign import tasks
+from campaign.log import packing
 from campaign.log.shelf import DatabaseShelf
 from campaign.models import Campaign, DiceSecret, PreviewJob, Snapshot
 from campaign.projections import projector
@@ -15,7 +14,6 @@ from campaign.reading.luck import Luck
 from campaign.views import revising
 from engine.core.codec import GENESIS, decode, forge
 from engine.core.history import History, ListShelf
-from engine.core.state import State
 from engine.full_thrust.weapons import beams
 from tests.web.club import API, BATTLE, BLUE, KESTREL, LANTERN, PAGES, RAIDER, text
 
@@ -197,7 +195,7 @@ def test_every_snapshot_and_every_past_state_equals_a_full_replay(club, monkeypa
     log = list(DatabaseShelf(club.campaign).entries(1, club.head))
     assert Snapshot.objects.values("seq").distinct().count() < Snapshot.objects.count()
     for each in Snapshot.objects.all():
-        stored = msgspec.json.decode(zlib.decompress(each.packed), type=State)
+        stored = packing.unpack(each.packed)
         assert stored == History(ListShelf(log), each.known).state(each.seq)
     for last in range(1, len(log) + 1):
         for known in (last, len(log)):

@@ -10,9 +10,10 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 from django.db import IntegrityError, connection, transaction
+from msgspec import msgpack
 
 from campaign import tasks
-from campaign.log import shelf, writer
+from campaign.log import packing, shelf, writer
 from campaign.models import Checkpoint, DiceSecret, Fact, Line, Mention, Snapshot, StoredEntry
 from campaign.projections import facts, projector
 from campaign.reading import Moment, Reader
@@ -29,6 +30,7 @@ from tests.web.club import BATTLE, BLUE, LANTERN, RAIDER, RED
 def cold_and_small(monkeypatch):
     """No state is remembered, and a short log crosses many snapshots and batches."""
     monkeypatch.setattr(shelf.warm_states, "most", 0)
+    monkeypatch.setattr(packing.warm_slices, "most", 0)
     monkeypatch.setattr(projector, "SNAPSHOT_EVERY", 3)
     monkeypatch.setattr(projector, "BATCH", 7)
     Warm.forget_everything()
@@ -179,7 +181,19 @@ def test_as_corrected_every_step_of_an_undone_command_is_struck(club):
 
 
 @pytest.mark.parametrize(
-    "packed", [b"", b"rubbish", zlib.compress(b"[1]"), zlib.compress(b'{"units": {"\xff": 1}}')]
+    "packed",
+    [
+        b"",
+        b"rubbish",
+        *(
+            msgpack.encode([zlib.compress(b"{}"), [part]])
+            for part in (
+                b"rubbish",
+                zlib.compress(b"[1]"),
+                zlib.compress(b'{"units": {"\xff": 1}}'),
+            )
+        ),
+    ],
 )
 @pytest.mark.without_worker
 def test_a_corrupt_snapshot_is_passed_over(club, packed, caplog):

@@ -379,7 +379,7 @@ class CloseBattle(Closing, tag="battle.close/1"):
 
 
 def missing(state: State, given: Given) -> list[Person]:
-    return [person for person in state.people.values() if person.standing is Standing.MISSING]
+    return state.people_who_are(Standing.MISSING)
 
 
 class FindPerson(Command, tag="person.find/1"):

@@ -136,8 +136,7 @@ class Retire(Command, tag="person.retire/1"):
 
 
 def living(state: State, given: Given) -> list[Person]:
-    here = (Standing.PRESENT, Standing.CAPTURED)
-    return [person for person in state.people.values() if person.standing in here]
+    return state.people_who_are(Standing.PRESENT, Standing.CAPTURED)
 
 
 class Transfer(Command, tag="person.transfer/1"):
