@@ -65,6 +65,7 @@ TEMPLATES = [
         "OPTIONS": {
             "builtins": [
                 "campaign.templatetags.decklog",
+                "campaign.templatetags.lines",
                 "campaign.templatetags.sheets",
                 "campaign.templatetags.drawings",
                 "campaign.templatetags.remembering",

@@ -2,10 +2,8 @@
 
 import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
-from itertools import groupby
 from typing import Any
 
 import nh3
@@ -21,7 +19,6 @@ from campaign.forms.base import RULING_PREFIX
 from campaign.menus import menu_items
 from campaign.models import Line
 from campaign.reading import Reader
-from campaign.reading.excerpts import excerpt
 from campaign.reading.moments import strides
 from campaign.screens import SCREENS
 from engine.campaign.combat.battles import OpenBattle
@@ -51,13 +48,6 @@ def page_url(context: Context, name: str, *args: object, **query: object) -> str
 @register.simple_tag(takes_context=True)
 def thing_url(context: Context, id: Id, **query: object) -> str:
     return links.thing_url(context["reader"], id, **query)
-
-
-@register.simple_tag(takes_context=True)
-def line_url(context: Context, line: Line) -> str:
-    """A line that a correction wrote is one part of that correction's entry."""
-    part = {"part": line.address} if line.address != str(line.written) else {}
-    return links.page_url(context["reader"], "entry", line.written, **part)
 
 
 @register.simple_tag(takes_context=True)
@@ -215,37 +205,6 @@ def typed_for(request: HttpRequest, play: str) -> str:
 @register.filter
 def markdown(text: str) -> SafeString:
     return mark_safe(nh3.clean(_MARKDOWN.render(text), link_rel="nofollow noopener noreferrer"))
-
-
-@dataclass
-class ToldLine:
-    line: Line
-    first: list[Told]
-    whole: list[Told]
-    """Empty if `first` leaves nothing out."""
-    struck: bool
-
-
-@register.inclusion_tag("parts/lines.html", takes_context=True)
-def log_lines(
-    context: Context, lines: Iterable[Line], about: Id = "", headings: str = "battle turn"
-) -> dict[str, Any]:
-    """Lines under their battle or date, and their turn. `about` keeps only one thing's part."""
-    reader: Reader = context["reader"]
-
-    def retell(line: Line) -> ToldLine:
-        kept = line.told_of(about) if about else line.told
-        struck = line.ended is not None and line.ended <= reader.known
-        first = excerpt(kept)
-        return ToldLine(line, first, kept if len(first) < len(kept) else [], struck)
-
-    chapters = []
-    for _, same in groupby(lines, key=lambda line: line.battle or line.day):
-        turns = [
-            (turn, list(map(retell, own))) for turn, own in groupby(same, lambda line: line.turn)
-        ]
-        chapters.append((turns[0][1][0].line, turns))
-    return {"reader": reader, "chapters": chapters, "headings": headings.split()}
 
 
 def _linked(reader: Reader, sentence: str, linked: set[Id]) -> SafeString:

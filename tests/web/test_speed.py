@@ -3,6 +3,7 @@
 import json
 import re
 from io import StringIO
+from itertools import product
 from urllib.parse import quote_plus, urlencode
 
 import pytest
@@ -15,7 +16,7 @@ from campaign.bench import pages
 from campaign.forms import search
 from campaign.reading import Moment, Reader
 from campaign.warmth import Warm
-from tests.web.club import BATTLE, BLUE, LANTERN, PAGES, RAIDER
+from tests.web.club import BATTLE, BLUE, INCIDENTAL, KESTREL, LANTERN, PAGES, RAIDER
 
 
 def drawn(part, club, moment=None, **more):
@@ -66,6 +67,30 @@ def test_what_is_drawn_afresh_sees_the_variables_around_it_and_todays_page(club)
     assert drawn(part, club, weather="foul") == first.replace("fair", "foul")
 
 
+@pytest.mark.parametrize("preset", ["full-thrust", "closed-books"])
+def test_everyone_gets_the_pages_that_a_new_process_would_draw(empty_club, preset):
+    club = empty_club.found(preset)
+
+    def pages_drawn(before_each):
+        for who, page in product(("referee", "player", "opponent"), (f"{BATTLE}/", "p9/")):
+            before_each()
+            yield INCIDENTAL.sub("", club[who].get(PAGES + page).text)
+
+    def step(command, /, **fields):
+        list(pages_drawn(lambda: None))
+        entry = club.do(command, **fields)
+        assert list(pages_drawn(lambda: None)) == list(pages_drawn(Warm.forget_everything))
+        return entry
+
+    step("ft.damage", ship=LANTERN, points=4)
+    step("ft.threshold", ship=LANTERN, failed=[1])
+    step("person.rename", person="p9", name="Ada Quill")
+    step("unit.rename", unit=LANTERN, name="Beacon")
+    hit = step("pilot.hit", squadron=KESTREL, pilots=["p9"], hits=1, later=True)
+    step("log.undo", entry=str(hit.seq))
+    step("battle.withdraw", unit=RAIDER)
+
+
 def test_each_form_on_a_remembered_screen_has_a_key_of_its_own_and_its_readers_token(club):
     screens = [club[who].get(f"{PAGES}{BATTLE}/") for who in ("referee", "referee", "player")]
     keys = [key for each in screens for key in re.findall(r'name="key" value="(.+?)"', each.text)]
@@ -86,7 +111,7 @@ def test_a_hit_from_the_game_night_screen_is_answered_with_the_screen_alone(club
     )
     assert (sent.status_code, club.state.units[LANTERN].sheet.hull_lost) == (status, 2)
     if status == 200:
-        assert sent.text.strip().startswith('<div id="battle"')
+        assert re.match(r'\s*<title>Tallow Gap · Border War</title>\s*<div id="battle"', sent.text)
         assert re.search(f'id="{LANTERN}"[^>]* open>', sent.text)
         assert "<b>10/12</b>" in sent.text
         assert f"log.undo/?next={quote_plus(f'{PAGES}{BATTLE}/')}" in sent.text
