@@ -139,6 +139,7 @@ def account(request: HttpRequest, reader: Reader, battle: Battle) -> HttpRespons
             )
             for faction, units in battle.sides.items()
         ],
+        sees_all=all(battle.sides.values()),
         shows_sheets=bool(at_the_end),
         turning_points=turning_points.items(),
         losses=losses,

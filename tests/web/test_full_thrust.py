@@ -204,6 +204,19 @@ def test_a_telepaths_death_is_in_the_roll_of_honour_with_its_die(empty_club):
     assert career.index("rolled 6") < career.index("joins Vigil")
 
 
+def test_the_record_of_a_battle_in_fog_says_that_there_was_more_than_was_seen(empty_club):
+    club = empty_club.found("closed-books")
+    club.do("campaign.settings", values={"house.sensor.bands.on": True})
+    ships = [club.ship("Lurker", BLUE), club.ship("Rover", RED)]
+    battle = club.make("b", "battle.open", name="Murk", units=ships, plotted=True)
+    club.do("battle.close", battle=battle, roll=True)
+    theirs, whole = club.read("opponent", f"{battle}/"), club.read("referee", f"{battle}/")
+    assert theirs.count("The fog hid its ships from you.") == 1
+    assert "you know of no loss" in theirs
+    assert "No ship was lost." in whole
+    assert "The fog hid" not in whole
+
+
 def share_cited(slug, *prefixes):
     demo._load(slug)
     shelf = DatabaseShelf(Campaign.objects.get(slug=slug))
