@@ -114,6 +114,7 @@ class Table:
         self._typed = list(reply.dice)
         self._answers = list(draft.answers)
         self._known = {key: value for each in draft.answers for key, value in each.values.items()}
+        self._sides_thrown = _sides_of_dice(draft)
         self._asked: set[str] = set()
         self._events: list[Event] = []
         self._maker = draft.id
@@ -179,6 +180,7 @@ class Table:
         """The raw faces of a wave of dice, in order."""
         if len(dice) > MOST_DICE:
             raise Invalid(f"That would take {len(dice)} dice at once; the most is {MOST_DICE}.")
+        dice = [self._of_its_own_size(die, sides) for die in dice]
         for die in dice:
             self._note_asked(die.key)
         if wanted := tuple(die for die in dice if die.key not in self._known):
@@ -263,6 +265,14 @@ class Table:
         self.state, self.battle = self._before, self._draft.command.scene(self._before)
         return self._play([event for event in self._events if isinstance(event, Rolled)])
 
+    def _of_its_own_size(self, die: Die, sides: int) -> Die:
+        """A correction can change how many things a die picks from. It is then another die."""
+        other = f"{die.key}/d{sides}"
+        fits = die.key not in self._known or (
+            self._sides_thrown.get(die.key, sides) == sides and self._face(die) <= sides
+        )
+        return die if fits and other not in self._known else die.but(key=other)
+
     def _face(self, die: Die) -> int:
         return int(self._known[die.key])
 
@@ -344,6 +354,12 @@ def _audience_of(command: Command, state: State) -> Audience:
         return None
     owners = command.owners(state)
     return owners if len(owners) == 1 else ()
+
+
+def _sides_of_dice(play: Play) -> dict[str, int]:
+    rolls = (event for event in play.events if isinstance(event, Rolled))
+    drawn = {key: each.draw.sides for each in play.answers if each.draw for key in each.values}
+    return {die.key: roll.sides for roll in rolls for die in roll.dice} | drawn
 
 
 def _check_faces(faces: Sequence[int], question: Question) -> None:

@@ -1,8 +1,12 @@
 """Loading, launching and opening pods, and hits on them. Barge has defence 2A."""
 
 import pytest
+from msgspec import to_builtins
 
-from engine.core.refusals import Invalid
+from engine.core.audit import audit
+from engine.core.refusals import Blocked, Invalid
+from engine.core.sentences import plain
+from engine.core.verify import Checker
 from tests.engine.sf3d.scenes import (
     ANYWHERE,
     ARMED,
@@ -208,6 +212,25 @@ def test_a_die_picks_the_pod_and_its_pilot_meets_a_fate():
     ]
     assert game[pilot].status == "hit"
     assert "Barge launches Ash and Birch." in game.told(launch(game, "Ash", "Birch"))
+
+
+@pytest.mark.parametrize("dice", ["11 1 1", "11 1"], ids=["typed", "server"])
+def test_a_correction_that_adds_a_pod_takes_a_new_die_to_pick_one(dice):
+    game = at_table({"Barge": BOAT} | suits(3))
+    loading = game.do("sf3d.load", boat="Barge", cargo=["Ash", "Birch"])
+    shot = fire(game, "Barge", dice, roll=True)
+    command = to_builtins(loading.play.command)
+    command["cargo"] = [*command["cargo"], game["Cedar"].id]
+    amending = {"entry": loading.play.id, "command": command, "reason": "Cedar was aboard."}
+    with pytest.raises(Blocked, match="1 Ash, 2 Birch, 3 Cedar"):
+        game.do("log.amend", **amending)
+
+    ruling = {"play": shot.play.id, "remedy": "answer", "dice": [3]}
+    [*_, again] = game.do("log.amend", **amending, rulings=[ruling]).plays()
+    assert any("hits Cedar" in plain(each.says(), game.state.name_of) for each in again.events)
+    assert len(list(Checker().follow(game.links))) == len(game.log)
+    findings = audit(game.history, 1, len(game.log), lambda play: True)
+    assert {each.verdict for each in findings} == {"same"}
 
 
 def test_defence_4b_is_5b_in_a_pod():
