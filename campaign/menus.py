@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from campaign.links import command_url
 from campaign.reading import Reader
-from campaign.screens import SCREENS
+from campaign.screens import SCREENS, musters
 from engine.campaign.families import families_played
 from engine.core.commands import Prominence
 from engine.core.fields import fields_of
@@ -27,16 +27,12 @@ def menu_items(
     """Each form leads `back` once it is saved."""
     offered = {kind.type_name(): kind for kind in reader.menu.about(id)}
     names = [name for name in offered if name not in leave_out and (not only or name in only)]
+    foreign = musters(SCREENS.keys() - families_played(reader.state)) if names else []
     items = Items([], [])
     for name in names:
         kind = offered[name]
         folded = len(names) > SHORT_MENU and kind.prominence is Prominence.RARE
-        folded |= _musters_for_another_game(reader, name)
+        folded |= name in foreign
         url = command_url(reader, name, next=back, **{fields_of(kind)[0].name: id})
         (items.rare if folded else items.usual).append((kind.title, url))
     return items
-
-
-def _musters_for_another_game(reader: Reader, name: str) -> bool:
-    families = [family for family, screens in SCREENS.items() if name in screens.musters]
-    return bool(families) and families_played(reader.state).isdisjoint(families)

@@ -24,6 +24,7 @@ from engine.core.state import State
 
 BATCH = 500
 SNAPSHOT_EVERY = 200
+# In the model's order, which `from_db` relies on.
 _READ = ("campaign_id", "seq", "hash", "shape", "build", "name", "public")
 _CHECKPOINT = f"SELECT {', '.join(_READ)} FROM campaign_checkpoint WHERE campaign_id = %s"
 

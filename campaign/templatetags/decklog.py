@@ -132,8 +132,9 @@ def gist(context: Context, line: Line) -> str:
 def form_keys(context: Context) -> SafeString:
     """The CSRF token, and a key that makes a double tap count once."""
     key = getattr(context.get("form"), "key", None) or secrets.token_urlsafe(12)
+    token = str(context["csrf_token"])
     return mark_safe(
-        f'<input type="hidden" name="csrfmiddlewaretoken" value="{context["csrf_token"]}">'
+        f'<input type="hidden" name="csrfmiddlewaretoken" value="{escape(token)}">'
         f'<input type="hidden" name="key" value="{escape(key)}">'
     )
 

@@ -64,7 +64,7 @@ def _seniority(person: Person) -> bool:
 def chronicle(request: HttpRequest, reader: Reader) -> HttpResponse:
     state = reader.state
     chapters = chapters_of(state, reader.standing_lines().filter(newsworthy=True))
-    dead = [each for each in state.people.values() if each.standing is Standing.DEAD]
+    dead = state.people_who_are(Standing.DEAD)
     return page(
         request,
         reader,

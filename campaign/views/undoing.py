@@ -23,14 +23,19 @@ def undo_bar(
 def _undoable(reader: Reader, scene: Id, recent: Sequence[Line]) -> Line | None:
     if not (actor := reader.actor):
         return None
-    wanted = {"undoable": True, "ended": None} | ({} if actor.is_referee else {"seat": actor.id})
-    at_hand = (
+    own = {} if actor.is_referee else {"seat": actor.id}
+    # It is nearly always one of the recent lines, which spares a query.
+    at_hand = [
         line
-        for line in reversed(recent)
-        if all(getattr(line, name) == value for name, value in wanted.items())
+        for line in recent
+        if line.undoable and not line.ended and (actor.is_referee or line.seat == actor.id)
+    ]
+    last = (
+        at_hand[-1]
+        if at_hand
+        else reader.standing_lines().filter(battle=scene, undoable=True, **own).last()
     )
-    line = next(at_hand, None) or reader.lines().filter(battle=scene, **wanted).last()
-    return line if line and (actor.is_referee or not line.server_dice) else None
+    return last if last and (actor.is_referee or not last.server_dice) else None
 
 
 def _redoable(reader: Reader, recent: Sequence[Line]) -> Line | None:

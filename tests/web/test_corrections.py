@@ -12,6 +12,7 @@ from campaign.projections import projector
 from campaign.reading import Moment, Reader
 from campaign.reading.luck import Luck
 from campaign.views import revising
+from campaign.warmth import Warm
 from engine.core.codec import GENESIS, decode, forge
 from engine.core.history import History, ListShelf
 from engine.full_thrust.weapons import beams
@@ -194,6 +195,7 @@ def test_every_snapshot_and_every_past_state_equals_a_full_replay(club, monkeypa
 
     log = list(DatabaseShelf(club.campaign).entries(1, club.head))
     assert Snapshot.objects.values("seq").distinct().count() < Snapshot.objects.count()
+    Warm.forget_everything()  # Or the stored bytes would not be decoded at all.
     for each in Snapshot.objects.all():
         stored = packing.unpack(each.packed)
         assert stored == History(ListShelf(log), each.known).state(each.seq)
