@@ -27,7 +27,9 @@ def menu_items(
     """Each form leads `back` once it is saved."""
     offered = {kind.type_name(): kind for kind in reader.menu.about(id)}
     names = [name for name in offered if name not in leave_out and (not only or name in only)]
-    foreign = musters(SCREENS.keys() - families_played(reader.state)) if names else []
+    # Finding the families played goes through every unit, and a battle's screen has many menus.
+    can_muster = not offered.keys().isdisjoint(musters(SCREENS))
+    foreign = musters(SCREENS.keys() - families_played(reader.state)) if can_muster else []
     items = Items([], [])
     for name in names:
         kind = offered[name]
